@@ -1,0 +1,28 @@
+{# A build that crashes stays `running`, which `score run` treats as failed. #}
+{% macro record_build_start() %}
+    {% set args = invocation_args_dict %}
+    {% set is_partial = args.get('select') or args.get('exclude') or args.get('selector')
+        or args.get('resource_types') or args.get('exclude_resource_types') %}
+    {% set drops_rows = args.get('empty') or args.get('sample') %}
+    insert into meta.builds by name
+    select
+        '{{ invocation_id }}' as invocation_id,
+        timezone('UTC', now()) as started_at,
+        {{ args.get('which') == 'build' and not is_partial }} as is_whole,
+        '{{ "sampled" if drops_rows else "running" }}' as status,
+        (select coalesce(max(load_id), 0) from raw.loads) as load_id,
+        getvariable('project_fingerprint') as project_fingerprint
+{% endmacro %}
+
+{% macro record_build_end(results) %}
+    {% set failures = [] %}
+    {% for result in results if result.status in ('error', 'fail', 'skipped') %}
+        {# Skipped nodes follow from a failure, so the failure is named first. #}
+        {% do failures.insert(failures | length if result.status == 'skipped' else 0, result.node.name) %}
+    {% endfor %}
+    update meta.builds
+    set
+        status = '{{ "failed" if failures else "succeeded" }}',
+        failed_node = {{ porchlight.text_literal(failures[0] if failures else none) }}
+    where invocation_id = '{{ invocation_id }}' and status = 'running'
+{% endmacro %}

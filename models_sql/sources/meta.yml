@@ -1,0 +1,35 @@
+# The warehouse's own records. None of them is published.
+sources:
+  - name: meta
+    tables:
+      - name: format
+        description: The warehouse's format version, in one row.
+        columns:
+          - {name: version, data_type: integer, description: Rises when stored data needs migrating}
+
+      - name: builds
+        description: One row per dbt command that built or tested anything.
+        columns:
+          - {name: invocation_id, data_type: varchar, description: dbt's id for the command}
+          - {name: started_at, data_type: timestamp, description: "When it began, in UTC"}
+          - {name: is_whole, data_type: boolean, description: True for a dbt build of everything}
+          - {name: status, data_type: varchar, description: "running, succeeded, failed or sampled"}
+          - {name: failed_node, data_type: varchar, description: A model or test that failed}
+          - {name: load_id, data_type: integer, description: The latest load at the time}
+          - {name: project_fingerprint, data_type: varchar, description: Hash of the dbt project's files}
+
+      - name: model_files
+        description: The stored parts of each trained model.
+        columns:
+          - {name: model_id, data_type: varchar, description: The model}
+          - {name: name, data_type: varchar, description: The part}
+          - {name: content, data_type: blob, description: "JSON, skops or the library's own format"}
+
+      - name: promotions
+        description: The models that each task has used, in order. The last is the current one.
+        columns:
+          - {name: task, data_type: varchar, description: The task}
+          - {name: position, data_type: integer, description: Counts up within the task}
+          - {name: model_id, data_type: varchar, description: The model}
+          - {name: promoted_on, data_type: date, description: The data's day at the time}
+          - {name: task_fingerprint, data_type: varchar, description: Hash of the task's definition then}

@@ -1,0 +1,175 @@
+# The tables that `score` writes back. They exist, empty, from the first build.
+# `score run` checks its output before it commits, so the tests here only warn.
+sources:
+  - name: scored
+    config:
+      meta:
+        column_defaults: {role: context}
+    tables:
+      - name: runs
+        description: One row per run of a task, including those that were skipped or failed.
+        columns:
+          - &run_id {name: run_id, data_type: varchar, description: The run}
+          - &task {name: task, data_type: varchar, description: "The task, as scoring.yml names it"}
+          - &model_id {name: model_id, data_type: varchar, description: The model}
+          - &as_of {name: as_of, data_type: date, description: The last day of the data}
+          - {name: status, data_type: varchar, description: "succeeded, replayed, skipped or failed"}
+          - {name: reason, data_type: varchar, description: "Why the run was skipped, failed or is stale"}
+          - {name: started_at, data_type: timestamp, description: "When the run began, in UTC"}
+          - {name: rows_scored, data_type: integer, description: Rows given a score}
+          - {name: rows_flagged, data_type: integer, description: Rows flagged}
+          - {name: cutoff, data_type: double, description: The score that the run flagged at}
+          - {name: base_rate, data_type: double, description: Share of 1s among the model's latest labels}
+          - {name: is_stale, data_type: boolean, description: True when a source has stopped moving}
+          - {name: is_demo, data_type: boolean, description: True for synthetic data}
+
+      - name: models
+        description: One row per trained model.
+        columns:
+          - *model_id
+          - *task
+          - {name: algorithm, data_type: varchar, description: The candidate's name; the rule is baseline}
+          - {name: settings, data_type: varchar, description: "Algorithm and settings, as JSON"}
+          - {name: seed, data_type: integer, description: Seed of every random choice}
+          - {name: trained_for, data_type: date, description: The model saw only labels known by this day}
+          - {name: trained_at, data_type: timestamp, description: "When it was trained, in UTC"}
+          - {name: training_rows, data_type: integer, description: Labelled rows that it learned from}
+          - {name: training_positives, data_type: integer, description: Those of them labelled 1}
+          - {name: data_fingerprint, data_type: varchar, description: Hash of the training rows}
+          - {name: versions, data_type: varchar, description: "Versions of the libraries, as JSON"}
+          - {name: reason, data_type: varchar, description: Why this candidate was trained}
+          - {name: is_current, data_type: boolean, description: True for the model that the task uses}
+
+      - name: scores
+        description: Score history. One row per task, entity and day; a day's last run stands.
+        data_tests:
+          - porchlight.unique_key:
+              arguments: {columns: [task, entity_id, as_of]}
+              config: {severity: warn}
+        columns: &score_columns
+          - *run_id
+          - *task
+          - &entity_id {name: entity_id, data_type: varchar, description: The person or alert}
+          - *as_of
+          - *model_id
+          - &score {name: score, data_type: double, description: Calibrated probability of the outcome}
+          - {name: rank, data_type: integer, description: Place on the list from 1; null if not eligible}
+          - &flagged {name: flagged, data_type: boolean, description: True for the rows to look at first}
+          - name: is_confident
+            data_type: boolean
+            description: True where held-out rows with such a score met the task's confident_precision
+
+      - name: latest
+        description: The current list of each task. One row per task and entity.
+        columns: *score_columns
+
+      - name: forecasts
+        description: The first score of each eligible row made while its outcome was still to come.
+        columns:
+          - *run_id
+          - *task
+          - *entity_id
+          - {name: row_on, data_type: date, description: The day of the feature row}
+          - *as_of
+          - *score
+          - *flagged
+
+      - name: explanations
+        description: The strongest reasons for each score. One row per reason.
+        columns:
+          - *run_id
+          - *task
+          - *entity_id
+          - &method {name: method, data_type: varchar, description: How it was explained}
+          - {name: position, data_type: integer, description: 1 is the strongest reason}
+          - &feature {name: feature, data_type: varchar, description: Column of the feature table}
+          - &description {name: description, data_type: varchar, description: The feature in plain words}
+          - {name: value, data_type: varchar, description: The row's value; null where it is missing}
+          - {name: weight, data_type: double, description: "Above 0 raises the score, below 0 lowers it"}
+
+      - name: explanation_fits
+        description: >
+          One row per explanation. For SHAP, base_value + the weights + remainder = output.
+        columns:
+          - *run_id
+          - *task
+          - *entity_id
+          - *method
+          - {name: variant, data_type: varchar, description: The form of the method}
+          - {name: background, data_type: varchar, description: What the row is compared with}
+          - {name: units, data_type: varchar, description: "probability, log_odds or the rule's own"}
+          - {name: base_value, data_type: double, description: The output for the background}
+          - {name: remainder, data_type: double, description: Summed weight of the reasons not listed}
+          - {name: output, data_type: double, description: The model's output before calibration}
+          - {name: fit, data_type: double, description: How faithful the explanation is; 1 is exact}
+
+      - name: global_explanations
+        description: What drives each task's current list. One row per feature or feature group.
+        columns:
+          - *run_id
+          - *task
+          - *model_id
+          - *method
+          - {name: feature_group, data_type: varchar, description: The group of related features}
+          - {name: feature, data_type: varchar, description: The column; null for a whole group}
+          - *description
+          - {name: weight, data_type: double, description: Mean size of its effect on the output}
+
+      - name: metrics
+        description: Each task's latest backtest. One row per candidate, fold, slice and metric.
+        columns:
+          - *task
+          - &algorithm {name: algorithm, data_type: varchar, description: The candidate; the rule is baseline}
+          - {name: fold, data_type: varchar, description: "The fold's first day or number, or all"}
+          - &slice {name: slice, data_type: varchar, description: "all rows, or the eligible ones"}
+          - &metric {name: metric, data_type: varchar, description: What was measured}
+          - &value {name: value, data_type: double, description: The figure}
+          - &low {name: low, data_type: double, description: Lower end of its 95% interval}
+          - &high {name: high, data_type: double, description: Upper end of its 95% interval}
+
+      - name: comparisons
+        description: Paired differences between candidates, over the folds of the latest backtest.
+        columns:
+          - *task
+          - *algorithm
+          - {name: reference, data_type: varchar, description: The candidate that it is compared with}
+          - *slice
+          - *metric
+          - {name: difference, data_type: double, description: The candidate's figure less the reference's}
+          - *low
+          - *high
+
+      - name: overlaps
+        description: How far two candidates flagged the same rows in the latest backtest.
+        columns:
+          - *task
+          - *algorithm
+          - {name: other, data_type: varchar, description: The other candidate}
+          - {name: jaccard, data_type: double, description: Rows flagged by both over rows flagged by either}
+
+      - name: fairness
+        description: >
+          Rates per audit group on the latest backtest's eligible rows. No group has under five people.
+        columns:
+          - *task
+          - *algorithm
+          - {name: attribute, data_type: varchar, description: "The audit column, two joined by &, or all"}
+          - {name: group_name, data_type: varchar, description: Its value}
+          - {name: people, data_type: integer, description: People in the group}
+          - *metric
+          - *value
+          - *low
+          - *high
+
+      - name: drift
+        description: How each run differs from training and from the run before. One row per check.
+        columns:
+          - *run_id
+          - *task
+          - *as_of
+          - {name: kind, data_type: varchar, description: "feature, missingness, score, list or live"}
+          - {name: feature, data_type: varchar, description: "The column, for checks of one"}
+          - *metric
+          - *value
+          - {name: expected, data_type: double, description: The figure in training or on usual nights}
+          - {name: status, data_type: varchar, description: "ok, changed or broken"}

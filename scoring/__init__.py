@@ -1,0 +1,1 @@
+"""Porchlight's jobs: load, train, score, explain and publish."""

@@ -1,0 +1,35 @@
+"""The `score` command. Each command imports its step when called, so `--help` stays quick."""
+
+import sys
+
+import typer
+
+from scoring.cli import workspace
+from scoring.errors import PorchlightError
+
+app = typer.Typer(
+    help="Ranked lists with reasons, for homelessness and care services.",
+    no_args_is_help=True,
+    add_completion=False,
+    # Rich tracebacks can print local variables, which hold people's rows.
+    pretty_exceptions_enable=False,
+)
+app.add_typer(workspace.app)
+
+
+def main() -> None:
+    try:
+        app()
+    except PorchlightError as error:
+        sys.exit(f"Error: {error}")
+    except OSError as error:
+        sys.exit(
+            f"Error: {error.filename}: {error.strerror}." if error.filename else f"Error: {error}"
+        )
+
+
+@app.callback()
+def _before_any_command() -> None:
+    from scoring.store.warehouse import keep_files_private
+
+    keep_files_private()

@@ -1,0 +1,1 @@
+"""What users configure: scoring.yml, and the workspace that holds it."""

@@ -1,0 +1,52 @@
+"""How scoring.yml names the models that a task compares."""
+
+from typing import Any, Self
+
+from pydantic import Field, PositiveInt, model_validator
+
+from scoring.settings.yaml_file import Section
+
+
+class Range(Section):
+    """Numbers for a random search. Whole bounds give whole numbers."""
+
+    low: int | float
+    high: int | float
+    log: bool = False
+
+    @model_validator(mode="after")
+    def _check_bounds(self) -> Self:
+        if self.low >= self.high or (self.log and self.low <= 0):
+            raise ValueError("low must be below high, and above 0 with log")
+        return self
+
+
+class CandidateEntry(Section):
+    """One entry of `candidates` or `presets`. It may stand for many models."""
+
+    algorithm: str = Field(description="An algorithm or a preset")
+    name: str | None = None
+    settings: dict[str, Any] = {}
+    rule: str | None = None
+    members: list["CandidateEntry"] = []
+    without: list[str] = Field(default=[], description="Feature groups to leave out")
+    grid: dict[str, list[Any] | Range] = {}
+    sample: PositiveInt | None = Field(default=None, description="Try this many grid points")
+    leave_out_each_group: bool = False
+
+    @model_validator(mode="before")
+    @classmethod
+    def _accept_short_forms(cls, data: Any) -> Any:
+        if isinstance(data, str):
+            return {"algorithm": data}
+        if isinstance(data, dict) and "rule" in data:
+            return {"algorithm": "rule", **data}
+        return data
+
+    @model_validator(mode="after")
+    def _check_grid(self) -> Self:
+        if self.sample is None and any(isinstance(each, Range) for each in self.grid.values()):
+            raise ValueError("a range in `grid` needs `sample`, the number of settings to try")
+        if [] in self.grid.values():
+            raise ValueError("a list in `grid` is empty")
+        return self

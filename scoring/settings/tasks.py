@@ -1,0 +1,70 @@
+"""A task: all that the Python code knows about a prediction problem."""
+
+from typing import Annotated, Literal, Self
+
+from pydantic import Field, PositiveInt, model_validator
+
+from scoring.settings.candidates import CandidateEntry
+from scoring.settings.yaml_file import Section
+
+Share = Annotated[float, Field(gt=0, le=1)]
+# Audiences become file names.
+Name = Annotated[str, Field(pattern=r"^[a-z][a-z0-9_]*$")]
+Sql = Annotated[str | bool, Field(description="A SQL expression over the task's feature table")]
+
+
+class Keys(Section):
+    entity: str
+    time: str | None = None
+
+    @property
+    def columns(self) -> list[str]:
+        return [self.entity] if self.time is None else [self.entity, self.time]
+
+
+class Flag(Section):
+    """How many of the eligible rows to flag."""
+
+    capacity: PositiveInt | None = None
+    share: Share | None = None
+    recall: Share | None = None
+
+    @model_validator(mode="after")
+    def _check_one(self) -> Self:
+        if [self.capacity, self.share, self.recall].count(None) != 2:
+            raise ValueError("give exactly one of capacity, share and recall")
+        return self
+
+
+class Backtest(Section):
+    folds: Annotated[int, Field(ge=2)] | Literal["leave_one_out"] = 10
+    top_k: list[PositiveInt] = [10, 50, 100]
+    top_percent: list[Annotated[int, Field(gt=0, le=100)]] = [5, 10, 20, 50]
+    manual_review: str | None = Field(
+        default=None, description="A labels model whose 1s are the rows that staff chose"
+    )
+
+
+class Task(Section):
+    description: str = ""
+    features: str
+    labels: str
+    keys: Keys
+    cohort: Sql = True
+    eligible: Sql = True
+    pending: Sql = True
+    flag: Flag = Flag(share=0.2)
+    confident_precision: Share | None = None
+    baseline: str
+    candidates: list[CandidateEntry] = [
+        CandidateEntry(algorithm=name) for name in ("random_forest", "xgboost", "logistic")
+    ]
+    select_by: str = "average_precision"
+    retrain_days: PositiveInt = 30
+    min_labels: Annotated[int, Field(ge=10)] = Field(default=25, description="Of each class")
+    use_audit: list[str] = Field(default=[], description="Audit columns that models may see")
+    topics: dict[str, Annotated[int, Field(ge=2)]] = {}
+    reasons: PositiveInt = 10
+    backtest: Backtest = Backtest()
+    audience: Name = "porchlight"
+    seed: Annotated[int, Field(ge=0, lt=2**31)] = 0

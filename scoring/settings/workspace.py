@@ -1,0 +1,70 @@
+"""A workspace: the folder with scoring.yml, a dbt project and a private warehouse."""
+
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Self
+from zoneinfo import ZoneInfo, ZoneInfoNotFoundError, available_timezones
+
+from pydantic import PositiveInt, field_validator
+
+from scoring.errors import PorchlightError, suggest
+from scoring.settings.candidates import CandidateEntry
+from scoring.settings.tasks import Name, Task
+from scoring.settings.yaml_file import Section, read_yaml
+
+SETTINGS_FILE = "scoring.yml"
+
+
+def check_timezone(name: str) -> str:
+    try:
+        ZoneInfo(name)
+    except (ZoneInfoNotFoundError, ValueError, OSError):
+        hint = suggest(name, available_timezones())
+        raise ValueError(f"'{name}' is not a time zone such as Europe/London. {hint}") from None
+    return name
+
+
+class Settings(Section):
+    timezone: str = "UTC"
+    max_age_days: PositiveInt = 3
+    presets: dict[str, CandidateEntry] = {}
+    tasks: dict[Name, Task] = {}
+
+    _check_timezone = field_validator("timezone")(check_timezone)
+
+
+@dataclass(frozen=True)
+class Workspace:
+    root: Path
+    settings: Settings
+
+    @classmethod
+    def at(cls, root: Path) -> Self:
+        return cls(root.resolve(), read_yaml(root / SETTINGS_FILE, Settings))
+
+    @classmethod
+    def find(cls) -> Self:
+        """The workspace that holds the current folder."""
+        for folder in (Path.cwd(), *Path.cwd().parents):
+            if (folder / SETTINGS_FILE).is_file():
+                return cls.at(folder)
+        raise PorchlightError(
+            f"There is no {SETTINGS_FILE} here or above. "
+            "Change to a workspace, or make one with `score init DIR`."
+        )
+
+    @property
+    def warehouse_path(self) -> Path:
+        return self.root / "warehouse" / "porchlight.duckdb"
+
+    @property
+    def published_path(self) -> Path:
+        return self.root / "published"
+
+    def task_names(self, chosen: list[str] | None = None) -> list[str]:
+        """The chosen tasks, or all of them."""
+        for name in chosen or ():
+            if name not in self.settings.tasks:
+                hint = suggest(name, self.settings.tasks)
+                raise PorchlightError(f"{SETTINGS_FILE} has no task '{name}'. {hint}")
+        return list(dict.fromkeys(chosen or self.settings.tasks))

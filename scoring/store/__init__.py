@@ -1,0 +1,1 @@
+"""The warehouse, the dbt project that builds it, and the copies published from it."""

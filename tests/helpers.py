@@ -1,0 +1,83 @@
+"""Drive a workspace as its users do: through the real commands, dbt and DuckDB."""
+
+import os
+import shutil
+import subprocess
+import sys
+from dataclasses import dataclass
+from pathlib import Path
+
+import duckdb
+import pytest
+import yaml
+
+from scoring.store.init import init_workspace
+from scoring.store.warehouse import open_warehouse
+
+BIN = Path(sys.executable).parent
+
+
+def real_data(name):
+    """A public data file that is not part of the repository."""
+    if "PORCHLIGHT_TEST_DATA" not in os.environ:
+        pytest.skip("set PORCHLIGHT_TEST_DATA to the folder of public data files")
+    return Path(os.environ["PORCHLIGHT_TEST_DATA"]).resolve() / name
+
+
+@dataclass
+class Space:
+    root: Path
+
+    @classmethod
+    def new(cls, root, timezone="UTC"):
+        init_workspace(root, timezone=timezone)
+        return cls(root)
+
+    def copy(self, root):
+        shutil.copytree(self.root, root)
+        return Space(root)
+
+    def command(self, program, *arguments, code=0):
+        """Run a command, check its exit code, and return all that it printed."""
+        done = subprocess.run(
+            [BIN / program, *map(str, arguments)],
+            cwd=self.root,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.STDOUT,
+            text=True,
+        )
+        assert done.returncode == code, done.stdout
+        assert "Traceback" not in done.stdout, done.stdout
+        return done.stdout
+
+    def score(self, *arguments, code=0):
+        return self.command("score", *arguments, code=code)
+
+    def dbt(self, *arguments, code=0):
+        return self.command("dbt", *arguments, code=code)
+
+    def warehouse(self):
+        return open_warehouse(self.root / "warehouse" / "porchlight.duckdb")
+
+    def frame(self, sql):
+        with self.warehouse() as warehouse:
+            return warehouse.frame(sql)
+
+    def value(self, sql):
+        return self.frame(sql).item()
+
+    def published(self, sql, audience="porchlight"):
+        with duckdb.connect(self.root / "published" / f"{audience}.duckdb", read_only=True) as copy:
+            return copy.sql(sql).pl()
+
+    def write(self, name, text):
+        path = self.root / name
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_text(text, encoding="utf-8")
+        return path
+
+    def set_task(self, name, **settings):
+        """Change one task in scoring.yml, or add it."""
+        whole = yaml.safe_load((self.root / "scoring.yml").read_text())
+        whole["tasks"].setdefault(name, {}).update(settings)
+        self.write("scoring.yml", yaml.safe_dump(whole, sort_keys=False))
