@@ -28,7 +28,9 @@ sources:
         description: Rows of a loaded file that could not be used. Their cells are not kept.
         columns:
           - {name: load_id, data_type: integer, description: The load}
+          - {name: file_name, data_type: varchar, description: The file that holds the row}
           - {name: row_number, data_type: bigint, description: Row of the file}
+          - {name: column_name, data_type: varchar, description: "The column at fault, if one is"}
           - {name: reason, data_type: varchar, description: Why the row was set aside}
 
       - name: alerts

@@ -4,7 +4,7 @@ import sys
 
 import typer
 
-from scoring.cli import workspace
+from scoring.cli import evaluate, load, models, run, workspace
 from scoring.errors import PorchlightError
 
 app = typer.Typer(
@@ -15,6 +15,10 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
 )
 app.add_typer(workspace.app)
+app.add_typer(load.app)
+app.add_typer(run.app)
+app.add_typer(models.app)
+app.add_typer(evaluate.app)
 
 
 def main() -> None:

@@ -1,0 +1,56 @@
+"""The command that loads exports."""
+
+from datetime import datetime
+from pathlib import Path
+from typing import Annotated, Any, Literal
+
+import typer
+
+app = typer.Typer()
+
+
+def _day_option(name: str, meaning: str) -> Any:
+    return typer.Option(
+        name, formats=["%Y-%m-%d"], metavar="DAY", help=f"{meaning}, as 2024-03-31."
+    )
+
+
+@app.command()
+def load(
+    source: Annotated[str, typer.Argument(metavar="SOURCE", help="alerts or weather.")],
+    path: Annotated[
+        Path, typer.Argument(metavar="PATH", help="CSV, xlsx, Parquet or JSON, gzipped or not.")
+    ],
+    layout: Annotated[
+        str | None,
+        typer.Option(metavar="NAME_OR_FILE", help="Needed where no built-in layout fits."),
+    ] = None,
+    from_on: Annotated[datetime | None, _day_option("--from", "The source's first day")] = None,
+    through_on: Annotated[datetime | None, _day_option("--through", "Its last day")] = None,
+    date_order: Annotated[
+        Literal["dmy", "mdy", "ymd"] | None, typer.Option(help="For dates such as 01/02/24.")
+    ] = None,
+    units: Annotated[
+        str | None, typer.Option(help="For weather that does not state them: metric or us.")
+    ] = None,
+) -> None:
+    """Load an export into the warehouse. It is safe to repeat, and a bad file changes nothing."""
+    from scoring.console import say
+    from scoring.load.load import load_source
+    from scoring.settings.workspace import Workspace
+    from scoring.store.warehouse import open_warehouse
+
+    workspace = Workspace.find()
+    with open_warehouse(workspace.warehouse_path) as warehouse:
+        summary = load_source(
+            workspace,
+            warehouse,
+            source,
+            path,
+            layout=layout,
+            from_on=from_on.date() if from_on else None,
+            through_on=through_on.date() if through_on else None,
+            date_order=date_order,
+            units=units,
+        )
+    say(str(summary))

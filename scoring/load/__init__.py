@@ -1,0 +1,1 @@
+"""Turn the files that services export into the raw tables."""

@@ -1,0 +1,62 @@
+"""Parsers from text cells to ids, numbers and coded values. Null means unreadable or empty."""
+
+from collections.abc import Iterable, Mapping
+
+import polars as pl
+
+_EMPTY = r"(?i)^(|null|n/a|#n/a|na|nan|nat|<na>|\\n|-+)$"
+
+
+def clean_text(cells: pl.Expr) -> pl.Expr:
+    text = cells.str.strip_chars()
+    return pl.when(~text.str.contains(_EMPTY)).then(text)
+
+
+def fold(text: pl.Expr) -> pl.Expr:
+    """Text without its case, spacing and style of punctuation, for comparing."""
+    plain = text.str.normalize("NFKC").str.to_lowercase()
+    plain = plain.str.replace_many(["\u2018", "\u2019", "\u2013", "\u2014", "_"], list("''-- "))
+    return plain.str.replace_all(r"\s+", " ").str.strip_chars()
+
+
+def parse_id(text: pl.Expr) -> pl.Expr:
+    """An id as it was before a spreadsheet dressed it as ="007", '007, 7.0 or 1,007."""
+    bare = text.str.replace(r"""^(?:="(.*)"|'(\d+)|(\d+)[.,]0{1,2})$""", "$1$2$3")
+    is_grouped = bare.str.contains(r"^\d{1,3}(,\d{3})+$")
+    return pl.when(is_grouped).then(bare.str.replace_all(",", "")).otherwise(bare)
+
+
+def is_rounded_id(text: pl.Expr) -> pl.Expr:
+    """Spreadsheets save long ids as 1.23E+15, which loses digits."""
+    return text.str.contains(r"(?i)^\d([.,]\d+)?e\+\d+$")
+
+
+def parse_decimal(text: pl.Expr) -> pl.Expr:
+    """A quantity too small to have thousands, so that a comma is its decimal mark."""
+    plain = text.str.strip_chars_start("'").str.replace_many([",", "\u2212"], [".", "-"])
+    number = plain.cast(pl.Float64, strict=False)
+    return pl.when(number.is_finite()).then(number)
+
+
+def parse_choice(
+    text: pl.Series, phrases: Mapping[str, list[str]], choices: Iterable[str]
+) -> pl.Series:
+    """The first value with a phrase in the cell, or else the value that the cell spells.
+
+    A phrase that begins with ^ must begin the cell.
+    """
+    cell = pl.col("folded")
+
+    def matches(phrase: str) -> pl.Expr:
+        wanted = pl.select(fold(pl.lit(phrase.removeprefix("^")))).item()
+        if phrase.startswith("^"):
+            return cell.str.starts_with(wanted)
+        return cell.str.contains(wanted, literal=True)
+
+    tests = [(value, matches(phrase)) for value in phrases for phrase in phrases[value]]
+    tests += [(value, cell == value.replace("_", " ")) for value in choices]
+    distinct = text.unique().to_frame("text").with_columns(folded=fold(pl.col("text")))
+    values = distinct.select(
+        pl.coalesce(pl.when(test).then(pl.lit(value)) for value, test in tests)
+    )
+    return text.replace_strict(distinct["text"], values.to_series(), return_dtype=pl.String)

@@ -1,0 +1,145 @@
+"""Load one export: read it whole, then write it in one transaction."""
+
+from datetime import date
+from pathlib import Path
+
+import polars as pl
+
+from scoring.console import working
+from scoring.errors import PorchlightError, suggest
+from scoring.load import alerts, weather
+from scoring.load.layout import DateOrder
+from scoring.load.source import Batch, Request, Source, Span
+from scoring.load.summary import LoadSummary
+from scoring.load.times import today
+from scoring.settings.workspace import SETTINGS_FILE, Workspace
+from scoring.store.warehouse import Warehouse, utc_now
+
+SOURCES = {"alerts": alerts.SOURCE, "weather": weather.SOURCE}
+
+
+def load_source(
+    workspace: Workspace,
+    warehouse: Warehouse,
+    source: str,
+    path: Path,
+    *,
+    layout: str | None = None,
+    from_on: date | None = None,
+    through_on: date | None = None,
+    date_order: DateOrder | None = None,
+    units: str | None = None,
+    is_demo: bool = False,
+) -> LoadSummary:
+    if source not in SOURCES:
+        raise PorchlightError(f"'{source}' is not a source. {suggest(source, SOURCES)}")
+    timezone = workspace.settings.timezone
+    _check_fits_stored_loads(warehouse, timezone, is_demo)
+    if through_on and through_on > today(timezone):
+        raise PorchlightError(f"--through {through_on} is in the future. Give today or earlier.")
+    options = {key: value for key, value in [("date_order", date_order), ("units", units)] if value}
+
+    with working(f"Loading {path.name}"):
+        batch = SOURCES[source].read(Request(path, layout, options, timezone, is_demo), warehouse)
+        for records in batch.files:
+            records.check_faults()
+        span = _span_after(warehouse, source, batch.span, from_on, through_on)
+        with warehouse.transaction():
+            summary = LoadSummary(
+                source=source,
+                file_name=path.name,
+                layout=batch.layout,
+                timezone=timezone,
+                from_on=span.from_on,
+                through_on=span.through_on,
+                rows_taken=sum(records.rows.height for records in batch.files),
+                rows_new=_write(warehouse, SOURCES[source], batch),
+                set_aside=[each.note for file in batch.files for each in file.rows_set_aside],
+                notes=[note for records in batch.files for note in records.notes],
+                unmapped=batch.unmapped,
+                remarks=batch.remarks,
+                is_demo=is_demo,
+            )
+            _record(warehouse, summary, batch)
+    return summary
+
+
+def _check_fits_stored_loads(warehouse: Warehouse, timezone: str, is_demo: bool) -> None:
+    for stored in warehouse.rows("select distinct is_demo, timezone from raw.loads"):
+        if stored["is_demo"] and not is_demo:
+            raise PorchlightError(
+                "This workspace holds the demo, which never mixes with real data. "
+                "Remove it with `score demo --clear`, then load again."
+            )
+        if is_demo and not stored["is_demo"]:
+            raise PorchlightError(
+                "This workspace holds real data, which never mixes with the demo, and which "
+                "`score demo --clear` leaves alone. Make another with `score init DIR`."
+            )
+        if stored["timezone"] != timezone:
+            raise PorchlightError(
+                f"The stored times are in {stored['timezone']}, but {SETTINGS_FILE} says "
+                f"{timezone}. Set `timezone` back, or load everything into a new workspace."
+            )
+
+
+def _span_after(
+    warehouse: Warehouse, source: str, span: Span, from_on: date | None, through_on: date | None
+) -> Span:
+    latest = (
+        "select from_on, through_on from raw.loads where source = $source order by load_id desc"
+    )
+    if SOURCES[source].key and (earlier := warehouse.rows(f"{latest} limit 1", source=source)):
+        span |= Span(**earlier[0])
+    span = Span(from_on or span.from_on, through_on or span.through_on)
+    if span.from_on > span.through_on:
+        raise PorchlightError(
+            f"The span would run from {span.from_on} back to {span.through_on}. "
+            "Check --from and --through."
+        )
+    return span
+
+
+def _write(warehouse: Warehouse, source: Source, batch: Batch) -> int:
+    """Store the rows, and return how many of them replace none."""
+    rows_new = 0
+    for table, rows in batch.tables.items():
+        if source.key:
+            same_key = " and ".join(
+                f"stored.{name} is not distinct from new_keys.{name}" for name in source.key
+            )
+            with warehouse.view("new_keys", rows.select(source.key)):
+                rows_new -= warehouse.value(
+                    f"delete from {table} as stored using new_keys where {same_key}"
+                )
+        else:
+            warehouse.execute(f"delete from {table}")
+        warehouse.insert(table, rows)
+        rows_new += rows.height
+    return rows_new
+
+
+def _record(warehouse: Warehouse, summary: LoadSummary, batch: Batch) -> None:
+    load_id = warehouse.value("select coalesce(max(load_id), 0) + 1 from raw.loads")
+    warehouse.insert_row(
+        "raw.loads",
+        load_id=load_id,
+        source=summary.source,
+        file_name=summary.file_name,
+        layout=summary.layout,
+        loaded_at=utc_now(),
+        timezone=summary.timezone,
+        from_on=summary.from_on,
+        through_on=summary.through_on,
+        rows_taken=summary.rows_taken,
+        rows_set_aside=summary.rows_set_aside,
+        is_demo=summary.is_demo,
+    )
+    for each in (each for records in batch.files for each in records.rows_set_aside):
+        rows = each.row_numbers.to_frame("row_number").with_columns(
+            load_id=pl.lit(load_id),
+            file_name=pl.lit(each.file_name),
+            column_name=pl.lit(each.column, pl.String),
+            reason=pl.lit(each.reason),
+        )
+        warehouse.insert("raw.set_aside", rows)

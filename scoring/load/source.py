@@ -1,0 +1,55 @@
+"""What a source's module provides, and the ways in which it can store its rows."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from datetime import date
+from pathlib import Path
+
+import polars as pl
+
+from scoring.load.records import Records
+from scoring.load.summary import Note
+from scoring.store.warehouse import Warehouse
+
+
+@dataclass(frozen=True)
+class Request:
+    path: Path
+    layout: str | None
+    options: Mapping[str, str]  # layout keys that were given on the command line
+    timezone: str
+    is_demo: bool
+
+
+@dataclass(frozen=True)
+class Span:
+    from_on: date
+    through_on: date
+
+    @classmethod
+    def of(cls, days: pl.Series) -> "Span":
+        return cls(*days.cast(pl.Date).sort().gather([0, -1]))
+
+    def __or__(self, other: "Span") -> "Span":
+        return Span(min(self.from_on, other.from_on), max(self.through_on, other.through_on))
+
+
+@dataclass(frozen=True)
+class Batch:
+    """All that a load will write."""
+
+    layout: str
+    files: list[Records]
+    tables: dict[str, pl.DataFrame]  # by raw table
+    span: Span
+    unmapped: list[Note] = field(default_factory=list)
+    remarks: list[str] = field(default_factory=list)
+
+
+@dataclass(frozen=True)
+class Source:
+    """`read` may look at the warehouse, but writes nothing."""
+
+    read: Callable[[Request, Warehouse], Batch]
+    # Rows replace stored ones with the same key. Without one, the source is a snapshot.
+    key: tuple[str, ...] = ()

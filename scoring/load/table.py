@@ -1,0 +1,135 @@
+"""Find the table in a file: its header, its rows, and what stands around them."""
+
+import re
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from itertools import pairwise
+from pathlib import Path
+
+import polars as pl
+
+from scoring.errors import PorchlightError
+from scoring.load.files import HEADER_SEARCH_ROWS, Grid, check_size, read_grid
+
+_UNIT = re.compile(r"\s*[(\[]([^)\]]*)[)\]]\s*$")
+_CELLS = pl.col("cells")
+
+
+def header_key(header: str) -> str:
+    """A header without its case, spacing and punctuation."""
+    return re.sub(r"[\W_]+", "", header.casefold())
+
+
+def split_unit(header: str) -> tuple[str, str | None]:
+    """'wind (km/h)' gives 'wind' and 'km/h'."""
+    unit = _UNIT.search(header)
+    return (header[: unit.start()], unit[1]) if unit else (header, None)
+
+
+@dataclass(frozen=True)
+class Part:
+    """A header and the rows under it. Joined exports have several."""
+
+    headers: list[str]
+    rows: pl.DataFrame  # row_number, cells, is_misshapen
+
+    def find(self, name: str) -> list[int]:
+        """Positions of the columns of this name. A header's unit in brackets may be left out."""
+        key = header_key(name)
+        exact = [at for at, header in enumerate(self.headers) if header_key(header) == key]
+        return exact or [
+            at for at, header in enumerate(self.headers) if header_key(split_unit(header)[0]) == key
+        ]
+
+
+@dataclass(frozen=True)
+class Table:
+    file_name: str
+    parts: list[Part]
+    preamble: dict[str, str]  # by header key, each cell above the header to the cell under it
+
+    def has(self, name: str) -> bool:
+        return any(part.find(name) for part in self.parts)
+
+
+def read_table(path: Path, known_headers: Iterable[str], *, sheet: str | None = None) -> Table:
+    if path.is_dir():
+        raise PorchlightError(f"{path} is a folder. Give one file.")
+    check_size(path.name, path.stat().st_size)
+    return parse_table(path.name, path.read_bytes(), known_headers, sheet=sheet)
+
+
+def parse_table(
+    name: str, data: bytes, known_headers: Iterable[str], *, sheet: str | None = None
+) -> Table:
+    """The header is the early row with the most known names."""
+    known = set(map(header_key, known_headers))
+
+    def score(row: Sequence[str | None]) -> tuple[int, int]:
+        filled = [cell for cell in row if cell]
+        keys = {header_key(form) for cell in filled for form in (cell, split_unit(cell)[0])}
+        return len(keys & known), len(filled)
+
+    grid = read_grid(name, data, score, sheet=sheet)
+    top = grid.rows.head(HEADER_SEARCH_ROWS).to_list()
+    header_at = max(range(len(top)), key=lambda at: score(top[at])[0])
+    if not score(top[header_at])[0]:
+        # The first row may be a person's record, so it is not quoted.
+        raise PorchlightError(
+            f"{name}: none of the first {HEADER_SEARCH_ROWS} rows is a header with known column "
+            "names. Add the header, or map yours under `columns` in a file given with --layout."
+        )
+    preamble = {
+        header_key(key): cell.strip()
+        for above, below in pairwise(filter(any, top[:header_at]))
+        for key, cell in zip(above, below, strict=False)
+        if key and cell
+    }
+    rows = _filled_rows(grid, header_at)
+    anchor = next(at for at, cell in enumerate(top[header_at]) if score([cell])[0])
+    anchors = _CELLS.list.get(anchor, null_on_oob=True).str.strip_chars(" \ufeff")
+    starts = rows.select((anchors == anchors.first()).arg_true()).to_series().to_list()
+    parts = [_part(rows[start:end]) for start, end in pairwise([*starts, rows.height])]
+    if all(part.rows.is_empty() for part in parts):
+        raise PorchlightError(f"{name} has a header and no rows. Export it again.")
+    if grid.may_be_cut_short:
+        _check_last_row(name, parts[-1], grid.first_row_number + len(grid.rows) - 1)
+    return Table(name, parts, preamble)
+
+
+def _filled_rows(grid: Grid, header_at: int) -> pl.DataFrame:
+    """From the header down, without blank rows, ruled lines or a footer."""
+    filled = _CELLS.list.eval(pl.element().str.contains(r"[^\s\x1a-]")).list.sum()
+    rows = (
+        grid.rows.to_frame("cells")
+        .with_row_index("row_number", grid.first_row_number)
+        .slice(header_at)
+        .with_columns(pl.col("row_number").cast(pl.Int64), filled=filled)
+    )
+    # A footer is lone cells after a gap, such as "(120 rows affected)".
+    is_past_last_record = pl.col("filled").cum_max(reverse=True) <= 1
+    is_footer = (is_past_last_record & (pl.col("filled") == 0)).cum_sum() > 0
+    return rows.filter(pl.col("filled") > 0, ~is_footer | (pl.col("filled").first() == 1))
+
+
+def _part(rows: pl.DataFrame) -> Part:
+    headers = [" ".join((cell or "").split()) for cell in rows["cells"][0]]
+    width, expected = _CELLS.list.len(), len(headers)
+    overflows = _CELLS.list.slice(expected).list.join("").str.strip_chars() != ""
+    is_long = overflows | ((width > expected) & (width > width.median()))
+    # Some programs leave out a row's empty last cells. A stray line break makes two short rows.
+    is_trimmed = (_CELLS.list.last() != "").all() | (width == width.first()).all()
+    is_broken = (width + width.shift(-1) - 1 == expected).fill_null(False)
+    is_short = (width < expected) & (~is_trimmed | is_broken)
+    return Part(headers, rows[1:].select("row_number", "cells", is_misshapen=is_long | is_short))
+
+
+def _check_last_row(name: str, part: Part, last_row_number: int) -> None:
+    for row_number, cells, _ in part.rows.tail(1).rows():
+        narrowest = part.rows["cells"].list.len()[:-1].min() or len(part.headers)
+        if row_number == last_row_number and len(cells) < len(part.headers) == narrowest:
+            raise PorchlightError(
+                f"{name}, row {row_number}: the file stops after {len(cells)} of this row's "
+                f"{len(part.headers)} cells, so it looks cut short. Export it again or, if it is "
+                "whole, end the row with a line break."
+            )
