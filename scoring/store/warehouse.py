@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from datetime import UTC, datetime
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, cast
 
 import duckdb
 
@@ -52,10 +52,11 @@ class Warehouse:
     def execute(self, sql: str, /, **parameters: Any) -> None:
         with _readable_errors():
             self._connection.execute(sql, parameters)
+            self._connection.complete()
 
     def frame(self, sql: str, /, **parameters: Any) -> "pl.DataFrame":
         with _readable_errors():
-            return self._connection.execute(sql, parameters).pl()
+            return cast("pl.DataFrame", self._connection.sql(sql, params=parameters).pl())
 
     def rows(self, sql: str, /, **parameters: Any) -> list[dict[str, Any]]:
         with _readable_errors():
@@ -76,14 +77,16 @@ class Warehouse:
         # After an error the transaction refuses every statement; the view goes with it.
         self._connection.unregister(name)
 
-    def insert(self, table: str, frame: "pl.DataFrame") -> None:
-        """Append rows by column name. Columns that the frame lacks are null."""
+    def insert(self, table: str, frame: "pl.DataFrame", /, **constants: Any) -> None:
+        """Append rows by column name, with constants as more columns. Any others are null."""
+        if frame.is_empty():
+            return
+        columns = ", ".join(["*", *_as_columns(constants)])
         with self.view("new_rows", frame):
-            self.execute(f"insert into {table} by name select * from new_rows")
+            self.execute(f"insert into {table} by name select {columns} from new_rows", **constants)
 
     def insert_row(self, table: str, /, **cells: Any) -> None:
-        columns = ", ".join(f"${name} as {quote(name)}" for name in cells)
-        self.execute(f"insert into {table} by name select {columns}", **cells)
+        self.execute(f"insert into {table} by name select {', '.join(_as_columns(cells))}", **cells)
 
     @contextmanager
     def transaction(self) -> Iterator[None]:
@@ -113,6 +116,10 @@ def in_memory() -> Iterator[Warehouse]:
     """An empty database that cannot reach files, for SQL over frames."""
     with duckdb.connect(config=OFFLINE | {"enable_external_access": False}) as connection:
         yield Warehouse(connection)
+
+
+def _as_columns(parameters: dict[str, Any]) -> list[str]:
+    return [f"${name} as {quote(name)}" for name in parameters]
 
 
 @contextmanager
