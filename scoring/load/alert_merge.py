@@ -23,25 +23,23 @@ def merge_with_stored(records: Records, warehouse: Warehouse, *, absent: list[st
     latest = pl.max_horizontal("opened_at", "closed_at").max()
     made_at = records.rows.select(latest).item()
     is_newest = made_at > stored.select(latest).item()
-    had_ended = _WAS_CLOSED.is_not_null() | pl.col("outcome_stored").is_not_null()
-    looks_open = _CLOSED.is_null() & (pl.col("outcome").is_null() | pl.lit("outcome" in absent))
-    is_reopened = looks_open & _WAS_CLOSED.dt.date().lt(made_at.date()) & is_newest
-    is_outdated = had_ended & (looks_open | _WAS_CLOSED.gt(made_at))
-    rows = rows.with_columns(is_reopened=is_reopened.fill_null(False)).with_columns(
-        is_outdated=is_outdated.fill_null(False) & ~pl.col("is_reopened")
-    )
+    is_newest_outcome = pl.col("has_outcome_text") | pl.lit(is_newest)
+    has_lost_closing = _WAS_CLOSED.is_not_null() & _CLOSED.is_null()
+    is_reopened = has_lost_closing & _WAS_CLOSED.dt.date().lt(made_at.date()) & is_newest
+    is_outdated = (has_lost_closing & ~is_reopened) | _WAS_CLOSED.gt(made_at).fill_null(False)
+    rows = rows.with_columns(is_reopened=is_reopened, is_outdated=is_outdated)
+
     records.note(rows["is_reopened"], "reopened: closed before, but open in this newer file")
     records.note(
         rows["is_outdated"] & rows["closed_at"].ne_missing(rows["closed_at_stored"]),
         "left closed as stored: this file seems older than that closing",
     )
     return rows.with_columns(
-        pl.when("is_outdated")
-        .then(pl.col(f"{name}_stored"))
-        .when(~pl.col("is_reopened"))
-        .then(pl.col(name))
-        .alias(name)
-        for name in ("closed_at", "outcome")
+        closed_at=pl.when("is_outdated").then(_WAS_CLOSED).otherwise(_CLOSED),
+        outcome=pl.when(pl.col("is_outdated") | ~is_newest_outcome)
+        .then("outcome_stored")
+        .when(pl.col("has_outcome_text") | ~pl.col("is_reopened"))
+        .then("outcome"),
     )
 
 

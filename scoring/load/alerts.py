@@ -33,11 +33,12 @@ _MOST_QUOTED = 10
 
 
 class AlertLayout(Layout):
-    FIELDS = (*_STORED, "place", "status")
+    FIELDS = (*_STORED, "place", "status", "kind")
     CHOICES: ClassVar = {
         "outcome": ("found", "not_found", "referred", "hotspot", "duplicate", "not_referred"),
         "channel": ("phone", "web", "app", "other"),
         "status": ("open", "closed"),
+        "kind": ("alert",),
     }
 
     outcome_is_free_text: bool = False
@@ -46,9 +47,10 @@ class AlertLayout(Layout):
 def read(request: Request, warehouse: Warehouse) -> Batch:
     match = match_layout(request.path, "alerts", AlertLayout, request.layout, request.options)
     records = Records(match.table, match.layout)
+    _keep_alerts(records)
     _apply_status(records)
     _parse_times(records, request.timezone)
-    parse_places(records, _home(request, warehouse))
+    parse_places(records, _home(records, request, warehouse))
     records.update(**{name: blank_private_details(pl.col(name)) for name in _TYPED_BY_HAND})
     _identify(records)
     _parse_channels(records)
@@ -69,6 +71,19 @@ SOURCE = Source(read, key=("alert_id",))
 def _choices(records: Records, field: str) -> pl.Series:
     phrases = records.layout.values.get(field, {})
     return parse_choice(records.rows[field], phrases, AlertLayout.CHOICES[field])
+
+
+def _keep_alerts(records: Records) -> None:
+    """A 311 feed mixes every kind of request. The layout's `keep`, if it has one, has chosen."""
+    if records.layout.keep or records.rows["kind"].drop_nulls().n_unique() < 2:
+        return
+    is_other = _choices(records, "kind").is_null()
+    if is_other.all():
+        problem = "the file mixes several kinds of request. Choose with `keep` in a layout."
+        raise records.error("kind", is_other, problem)
+    records.leave_out(
+        is_other, "left out as other kinds of request: choose with `keep` in a layout"
+    )
 
 
 def _apply_status(records: Records) -> None:
@@ -111,9 +126,13 @@ def _parse_times(records: Records, timezone: str) -> None:
     records.update(closed_at=pl.when(_CLOSED.lt(_OPENED)).then(_OPENED).otherwise(_CLOSED))
 
 
-def _home(request: Request, warehouse: Warehouse) -> Point | None:
+def _home(records: Records, request: Request, warehouse: Warehouse) -> Point | None:
+    # Stored alerts of the file's own period do not count, or they could never be corrected.
     [stored] = warehouse.rows(
-        "select median(latitude) as north, median(longitude) as east from raw.alerts"
+        "select median(latitude) as north, median(longitude) as east from raw.alerts "
+        "where opened_at not between $first and $last",
+        first=records.rows["opened_at"].min(),
+        last=records.rows["opened_at"].max(),
     )
     if stored["north"] is not None:
         return stored["north"], stored["east"]
@@ -171,7 +190,7 @@ def _parse_outcomes(records: Records, *, is_free_text: bool) -> list[Note]:
         .agg("row_number", count=pl.len())
         .sort("count", "text", descending=[True, False])
     )
-    records.update(outcome=outcomes)
+    records.update(outcome=outcomes, has_outcome_text=pl.col("outcome").is_not_null())
     records.note(
         pl.col("outcome").is_not_null() & _CLOSED.is_null(),
         "with an outcome but no closing time, so without a label",

@@ -4,11 +4,13 @@ from collections.abc import Iterable, Mapping
 
 import polars as pl
 
+_SPACING = r"[\s\p{Cc}\u{200b}\u{feff}]{2,}|[[\s\p{Cc}\u{200b}\u{feff}]--[ ]]"
 _EMPTY = r"(?i)^(|null|n/a|#n/a|na|nan|nat|<na>|\\n|-+)$"
 
 
 def clean_text(cells: pl.Expr) -> pl.Expr:
-    text = cells.str.strip_chars()
+    """Text on one line, without padding, control characters or a spelt-out null."""
+    text = cells.str.normalize("NFC").str.replace_all(_SPACING, " ").str.strip_chars()
     return pl.when(~text.str.contains(_EMPTY)).then(text)
 
 
@@ -33,7 +35,12 @@ def is_rounded_id(text: pl.Expr) -> pl.Expr:
 
 def parse_decimal(text: pl.Expr) -> pl.Expr:
     """A quantity too small to have thousands, so that a comma is its decimal mark."""
-    plain = text.str.strip_chars_start("'").str.replace_many([",", "\u2212"], [".", "-"])
+    plain = (
+        text.str.normalize("NFKC")
+        .str.strip_chars_start("'")
+        .str.replace_many([",", "\u2212", "\u2013"], [".", "-", "-"])
+        .str.replace(r"^\(([\d.]+)\)$|^([\d.]+)-$", "-$1$2")  # negatives as accountants write them
+    )
     number = plain.cast(pl.Float64, strict=False)
     return pl.when(number.is_finite()).then(number)
 
@@ -54,7 +61,9 @@ def parse_choice(
         return cell.str.contains(wanted, literal=True)
 
     tests = [(value, matches(phrase)) for value in phrases for phrase in phrases[value]]
-    tests += [(value, cell == value.replace("_", " ")) for value in choices]
+    tests += [
+        (value, cell.str.strip_chars_end(".") == value.replace("_", " ")) for value in choices
+    ]
     distinct = text.unique().to_frame("text").with_columns(folded=fold(pl.col("text")))
     values = distinct.select(
         pl.coalesce(pl.when(test).then(pl.lit(value)) for value, test in tests)

@@ -44,6 +44,9 @@ def load_source(
         for records in batch.files:
             records.check_faults()
         span = _span_after(warehouse, source, batch.span, from_on, through_on)
+        remarks = batch.remarks.copy()
+        if span | batch.span != span:
+            remarks.append("Rows outside the span are stored, but not used.")
         with warehouse.transaction():
             summary = LoadSummary(
                 source=source,
@@ -57,7 +60,7 @@ def load_source(
                 set_aside=[each.note for file in batch.files for each in file.rows_set_aside],
                 notes=[note for records in batch.files for note in records.notes],
                 unmapped=batch.unmapped,
-                remarks=batch.remarks,
+                remarks=remarks,
                 is_demo=is_demo,
             )
             _record(warehouse, summary, batch)

@@ -67,8 +67,9 @@ def _check_whole_file(records: Records, placed: pl.DataFrame, home: Point | None
     if is_usual(is_swapped):
         raise records.error(field, is_swapped, f"the coordinates look swapped. {_SWAP}")
     if is_usual(is_bad) and placed.height > 3:
+        is_longitude = "longitude" in records.headers and is_usual(_LATITUDE.is_between(-60, 84))
         raise records.error(
-            field,
+            "longitude" if is_longitude else field,
             is_bad & pl.col("is_placed"),
             "most places are not a latitude and a longitude in decimal degrees. "
             "Map both to such columns, or leave both out of the layout.",

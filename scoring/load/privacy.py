@@ -20,5 +20,5 @@ _PRIVATE = "|".join(
 
 def blank_private_details(text: pl.Expr) -> pl.Expr:
     blanked = text.str.replace_all(f"(?i){_PRIVATE}", "$kept")
-    tidy = blanked.str.replace_all(r"\s{2,}|[^\S ]", " ").str.strip_chars()
+    tidy = blanked.str.replace_all(" {2,}", " ").str.strip_chars()
     return pl.when(tidy != "").then(tidy)

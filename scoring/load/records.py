@@ -42,15 +42,12 @@ class Records:
         self.rows_set_aside: list[SetAside] = []
         self.rows = pl.concat(self._by_field(part) for part in table.parts)
 
-        is_kept = pl.col("is_kept") | pl.col("is_misshapen")
-        self.note(~is_kept, "left out by the layout's `keep`")
-        self.rows = self.rows.filter(is_kept)
+        self.leave_out(~pl.any_horizontal("is_kept", "is_misshapen"), "left out by `keep`")
         if self.rows.is_empty():
             wanted = "; ".join(f"{name}: {', '.join(kept)}" for name, kept in layout.keep.items())
             raise PorchlightError(
                 f"{self.file_name}: no row passes the layout's `keep` ({wanted})."
             )
-        self._total = self.rows.height
         self.set_aside(
             pl.col("is_misshapen"),
             "more or fewer cells than the header",
@@ -65,6 +62,11 @@ class Records:
         """Tell the user about these rows in the summary."""
         if len(row_numbers := self.rows.filter(where)["row_number"]):
             self.notes.append(Note.about(row_numbers, text))
+
+    def leave_out(self, where: pl.Expr | pl.Series, text: str) -> None:
+        """Drop rows that are not this source's business."""
+        self.note(where, text)
+        self.rows = self.rows.filter(~where)
 
     def set_aside(
         self, where: pl.Expr, reason: str, *, field: str | None = None, cure: str | None = None
@@ -84,10 +86,11 @@ class Records:
         count = sum(len(each.row_numbers) for each in faults)
         limit = self.layout.max_set_aside
         is_few = limit > 0 and count <= _ALWAYS_TOLERATED and count < self.rows.height
-        if count > limit * self._total and not is_few:
+        total = self.rows.height + sum(len(each.row_numbers) for each in self.rows_set_aside)
+        if count > limit * total and not is_few:
             raise self._too_many(
                 faults,
-                f"{count:,} of {self._total:,} rows cannot be used, which is over the layout's "
+                f"{count:,} of {total:,} rows cannot be used, which is over the layout's "
                 f"`max_set_aside` of {limit:g}.",
             )
 

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 from pathlib import Path
+from unicodedata import normalize
 
 import polars as pl
 
@@ -17,13 +18,21 @@ _CELLS = pl.col("cells")
 
 def header_key(header: str) -> str:
     """A header without its case, spacing and punctuation."""
-    return re.sub(r"[\W_]+", "", header.casefold())
+    return re.sub(r"[\W_]+", "", normalize("NFKC", header).casefold())
 
 
 def split_unit(header: str) -> tuple[str, str | None]:
     """'wind (km/h)' gives 'wind' and 'km/h'."""
+    header = normalize("NFKC", header)
     unit = _UNIT.search(header)
     return (header[: unit.start()], unit[1]) if unit else (header, None)
+
+
+def _short_keys(header: str) -> set[str]:
+    """Other names that a header answers to, as in 'wind (km/h)' and 'Problem (formerly Type)'."""
+    name, aside = split_unit(header)
+    former = re.findall(r"(?i)^formerly (.+)", aside or "")
+    return set(map(header_key, [name, *former]))
 
 
 @dataclass(frozen=True)
@@ -34,12 +43,10 @@ class Part:
     rows: pl.DataFrame  # row_number, cells, is_misshapen
 
     def find(self, name: str) -> list[int]:
-        """Positions of the columns of this name. A header's unit in brackets may be left out."""
+        """Positions of the columns of this name."""
         key = header_key(name)
         exact = [at for at, header in enumerate(self.headers) if header_key(header) == key]
-        return exact or [
-            at for at, header in enumerate(self.headers) if header_key(split_unit(header)[0]) == key
-        ]
+        return exact or [at for at, header in enumerate(self.headers) if key in _short_keys(header)]
 
 
 @dataclass(frozen=True)
@@ -67,7 +74,7 @@ def parse_table(
 
     def score(row: Sequence[str | None]) -> tuple[int, int]:
         filled = [cell for cell in row if cell]
-        keys = {header_key(form) for cell in filled for form in (cell, split_unit(cell)[0])}
+        keys = {key for cell in filled for key in (header_key(cell), *_short_keys(cell))}
         return len(keys & known), len(filled)
 
     grid = read_grid(name, data, score, sheet=sheet)
@@ -88,7 +95,9 @@ def parse_table(
     rows = _filled_rows(grid, header_at)
     anchor = next(at for at, cell in enumerate(top[header_at]) if score([cell])[0])
     anchors = _CELLS.list.get(anchor, null_on_oob=True).str.strip_chars(" \ufeff")
-    starts = rows.select((anchors == anchors.first()).arg_true()).to_series().to_list()
+    repeats = rows.with_row_index("at").filter(anchors == anchors.first()).select("at", "cells")
+    fewest_names = min(2, score(top[header_at])[0])
+    starts = [at for at, cells in repeats.rows() if score(cells)[0] >= fewest_names]
     parts = [_part(rows[start:end]) for start, end in pairwise([*starts, rows.height])]
     if all(part.rows.is_empty() for part in parts):
         raise PorchlightError(f"{name} has a header and no rows. Export it again.")

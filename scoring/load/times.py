@@ -18,11 +18,16 @@ _CLOCK_PARTS = (
     r"\s*(?:(?<half>[AP])\.?\s?M\.?)?\s*(?<utc>Z|UTC|GMT)?"
     r"(?:(?<sign>[+-])(?<offset_hours>[01]?\d):?(?<offset_minutes>[0-5]\d)?)?$"
 )
+_RIVALS: list[tuple[DateOrder, DateOrder]] = [("dmy", "mdy"), ("mdy", "dmy")]
 _UNIX_EPOCH, _EXCEL_EPOCH = datetime(1970, 1, 1), datetime(1899, 12, 30)
 
 
 def today(timezone: str) -> date:
     return datetime.now(ZoneInfo(timezone)).date()
+
+
+def to_local(utc: pl.Expr, timezone: str) -> pl.Expr:
+    return utc.dt.replace_time_zone("UTC").dt.convert_time_zone(timezone).dt.replace_time_zone(None)
 
 
 def parse_times(
@@ -81,8 +86,9 @@ def _date_order(records: Records, days: dict[str, pl.Series]) -> DateOrder:
         return records.layout.date_order
     texts = pl.concat(days.values()).drop_nulls().unique().to_list()
     orders = possible_orders(texts)
-    if records.layout.usual_date_order in orders:
-        return records.layout.usual_date_order
+    usual = records.layout.usual_date_order
+    if usual and (usual in orders or not orders):
+        return usual
     doubtful = [text for text in texts if len({read_day(text, order) for order in orders}) > 1]
     problem = f"these dates could be in the order {' or '.join(orders)}"
     if not orders:
@@ -101,9 +107,6 @@ def _date_order(records: Records, days: dict[str, pl.Series]) -> DateOrder:
                 "dmy for day first, mdy for month first.",
             )
     return orders[0]
-
-
-_RIVALS: list[tuple[DateOrder, DateOrder]] = [("dmy", "mdy"), ("mdy", "dmy")]
 
 
 def _assemble(parts: pl.DataFrame, order: DateOrder) -> pl.DataFrame:
@@ -125,7 +128,7 @@ def _assemble(parts: pl.DataFrame, order: DateOrder) -> pl.DataFrame:
             after(pl.lit(_UNIX_EPOCH), unix),
         ),
         offset=pl.when(unix.is_not_null()).then(0).otherwise("offset"),
-        is_date=~has_clock & unix.is_null() & (number.fill_null(0) % 1 == 0),
+        is_date=~has_clock & unix.is_null() & ~is_excel.fill_null(False),
     )
 
 
@@ -179,7 +182,5 @@ def _locate(times: pl.DataFrame, zone: str, file_offset: int | None, timezone: s
         is_in_gap=written.is_not_null() & pl.col("utc").is_null() & ~is_date,
         utc=pl.coalesce("utc", from_zone(written - before_gap) + before_gap),
     )
-    local = pl.col("utc").dt.replace_time_zone("UTC").dt.convert_time_zone(timezone)
-    return times.with_columns(
-        local=pl.when(is_date).then(written).otherwise(local.dt.replace_time_zone(None))
-    )
+    local = to_local(pl.col("utc"), timezone)
+    return times.with_columns(local=pl.when(is_date).then(written).otherwise(local))

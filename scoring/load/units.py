@@ -18,8 +18,12 @@ class Quantity:
     highest: float
 
 
-_DEPTHS = {"mm": 1, "cm": 10, "inch": 25.4, "in": 25.4, "inches": 25.4, "0.1mm": 0.1}
-_SPEEDS = {"ms": 1, "0.1ms": 0.1, "kmh": 1 / 3.6, "kph": 1 / 3.6, "mph": 0.44704, "kn": 0.514444}
+_SPELLINGS = {
+    **{"celsius": "c", "degc": "c", "fahrenheit": "f", "degf": "f"},
+    **{"in": "inch", "inches": "inch", "kph": "kmh", "kt": "kn", "knots": "kn"},
+}
+_DEPTHS = {"mm": 1, "cm": 10, "inch": 25.4, "0.1mm": 0.1}
+_SPEEDS = {"ms": 1, "0.1ms": 0.1, "kmh": 1 / 3.6, "mph": 0.44704, "kn": 0.514444}
 QUANTITIES = {
     "temperature": Quantity({"c": 1, "f": 5 / 9, "0.1c": 0.1}, -90, 57),
     "precipitation": Quantity(_DEPTHS, 0, 1900),
@@ -43,7 +47,8 @@ UnitSystems = Mapping[str, Mapping[str, str]]
 
 def unit_key(unit: str) -> str:
     """'°C' gives 'c', and 'km/h' gives 'kmh'."""
-    return re.sub(r"[^a-z0-9.]", "", unit.lower())
+    key = re.sub(r"[^a-z0-9.]", "", unit.lower())
+    return _SPELLINGS.get(key, key)
 
 
 def convert_to_metric(records: Records, systems: UnitSystems, chosen: str | None) -> str | None:
@@ -82,6 +87,11 @@ def _header_unit(records: Records, field: str) -> str | None:
     header, scales = records.headers[field], QUANTITIES[QUANTITY_OF[field]].scales
     bracketed = split_unit(header)[1]
     unit = unit_key(bracketed or re.split(r"[\s_-]", header)[-1])
+    if bracketed and unit not in scales:
+        raise PorchlightError(
+            f"{records.file_name}, column '{header}': this is not a known unit of "
+            f"{QUANTITY_OF[field]}. Convert it to one of these: {', '.join(scales)}."
+        )
     return unit if unit in scales else None
 
 

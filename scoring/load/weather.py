@@ -12,7 +12,7 @@ from scoring.load.layout import Layout, match_layout
 from scoring.load.records import Records
 from scoring.load.source import Batch, Request, Source, Span
 from scoring.load.table import Table
-from scoring.load.times import parse_times, today
+from scoring.load.times import parse_times, to_local, today
 from scoring.load.units import QUANTITIES, convert_to_metric, unit_key
 from scoring.store.warehouse import Warehouse
 
@@ -59,8 +59,8 @@ def read(request: Request, warehouse: Warehouse) -> Batch:
             f"{records.file_name} has no known column of readings. "
             f"Map some of these in a file given with --layout: {', '.join(_STORED_AS)}."
         )
-    _check_one_station(records)
     _parse_times(records, request.timezone, _stated_offset(match.table))
+    _check_one_station(records)
     _parse_readings(records)
     system = convert_to_metric(records, match.layout.unit_systems, match.layout.units)
     _drop_repeats(records)
@@ -94,7 +94,8 @@ def _stated_offset(table: Table) -> int | None:
 
 def _parse_times(records: Records, timezone: str, file_offset: int | None) -> None:
     parse_times(records, ["observed_at"], timezone, file_offset=file_offset)
-    local, utc = pl.col("observed_at"), pl.col("observed_at_utc")
+    utc = pl.col("observed_at_utc")
+    local = to_local(utc, timezone)
     records.set_aside(
         local.is_null(), "no time", field="observed_at", cure="Fill it in, or remove the row."
     )

@@ -1,19 +1,23 @@
 # Open311 GeoReport v2 service requests. Cities word their notes freely, so these model-labelled
-# phrases are only a start. Add `keep: {service_name: [...]}` to a feed of every kind of request.
+# phrases are only a start.
 columns:
   alert_id: service_request_id
   opened_at: requested_datetime
   closed_at: [closed_datetime, closed_date, updated_datetime]
   status: status
+  kind: service_name
   latitude: lat
   longitude: long
   provider: agency_responsible
   outcome: status_notes
   location_text: address
   concerns_text: description
-optional: [alert_id, closed_at, latitude, longitude, provider, outcome, location_text, concerns_text]
+optional:
+  [alert_id, closed_at, kind, latitude, longitude, provider, outcome, location_text, concerns_text]
 outcome_is_free_text: true
 values:
+  kind: {alert: [homeless, unhoused, encampment, rough sleep]}
+  status: {closed: [^closed]}
   outcome:
     duplicate: [duplicate]
     not_found:
