@@ -14,9 +14,10 @@ from scoring.load.table import header_key
 
 _CLOCK = r"(?:T|,?\s+(?:AT\s+)?)(?:\d{1,2}:\d\d|\d{1,2}\s*[AP]\.?M|\d\d\.\d\d(?:\.\d\d)?$).*$"
 _CLOCK_PARTS = (
-    r"^\D*(?<hour>\d+)(?:[:.](?<minute>[0-5]\d))?(?:[:.](?<second>[0-5]\d)(?:[.,:]\d+)?)?"
+    r"^\D*(?<hour>[0-9]+)(?:[:.](?<minute>[0-5][0-9]))?"
+    r"(?:[:.](?<second>[0-5][0-9])(?:[.,:]\d+)?)?"
     r"\s*(?:(?<half>[AP])\.?\s?M\.?)?\s*(?<utc>Z|UTC|GMT)?"
-    r"(?:(?<sign>[+-])(?<offset_hours>[01]?\d):?(?<offset_minutes>[0-5]\d)?)?$"
+    r"(?:(?<sign>[+-])(?<offset_hours>[01]?[0-9]):?(?<offset_minutes>[0-5][0-9])?)?$"
 )
 _RIVALS: list[tuple[DateOrder, DateOrder]] = [("dmy", "mdy"), ("mdy", "dmy")]
 _UNIX_EPOCH, _EXCEL_EPOCH = datetime(1970, 1, 1), datetime(1899, 12, 30)

@@ -143,7 +143,8 @@ def _parse_readings(records: Records) -> None:
 
 
 def _drop_repeats(records: Records) -> None:
-    records.set_aside(~pl.struct(*_KEY, *_STORED_AS).is_first_distinct(), "a repeated row")
+    whole_row = pl.struct(*_KEY, "observed_at_written", *_STORED_AS)
+    records.set_aside(~whole_row.is_first_distinct(), "a repeated row")
     records.set_aside(
         ~pl.struct(_KEY).is_first_distinct(),
         "a second reading for the same hour or day",

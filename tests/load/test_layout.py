@@ -1,0 +1,46 @@
+import pytest
+
+EXPORT = "Case ID,Opened,Category,Status Notes\n1,2024-01-01,Tents,Resolved: UNABLE to locate\n"
+LAYOUT = """
+columns: {alert_id: caseid, opened_at: opened, outcome: status_notes}
+keep: {Category: [tents]}
+values:
+  outcome: {not_found: [unable to locate], found: [resolved]}
+"""
+
+
+def test_a_users_layout(loader):
+    loader.load("alerts", EXPORT + "2,2024-01-01,Tents,Resolved\n3,never,Litter,\n", layout=LAYOUT)
+    assert loader.alerts("outcome") == ["not_found", "found"]
+
+
+def test_a_layout_without_columns_adds_to_the_built_in_one(loader):
+    content = (
+        "alert_id,datetime_opened,closed_date,outcome_internal\n"
+        "1,2024-01-01,2024-01-02,Housed\n2,2024-01-01,2024-01-02,Person found\n"
+    )
+    summary = loader.load("alerts", content, layout="values: {outcome: {found: housed}}")
+    assert loader.alerts("outcome") == ["found", "found"]
+    assert summary.layout == "streetlink with layout.yml"
+
+
+@pytest.mark.parametrize(
+    ("layout", "problem"),
+    [
+        ("streetlnk", "Did you mean 'streetlink'?"),
+        (LAYOUT.replace("opened_at", "opend_at"), "Did you mean 'opened_at'?"),
+        (LAYOUT.replace("opened_at", "closed_at"), "must map opened_at"),
+        (LAYOUT.replace("not_found", "notfound"), "Did you mean 'not_found'?"),
+        (LAYOUT.replace("status_notes", "Status Note"), "Did you mean 'Status Notes'?"),
+        (LAYOUT.replace("tents", "vans"), "no row passes"),
+        (LAYOUT.replace("resolved", "yes"), "in quotes"),
+        (LAYOUT + "timezone: London", "not a time zone"),
+        (LAYOUT + "dateorder: dmy", "Did you mean 'date_order'?"),
+    ],
+)
+def test_mistakes_in_a_layout(loader, layout, problem):
+    assert problem in loader.refusal("alerts", EXPORT, layout=layout)
+
+
+def test_a_file_that_fits_no_layout(loader):
+    assert "--layout" in loader.refusal("alerts", "alert_id,Raised\n1,2024-01-01\n")
