@@ -1,16 +1,20 @@
 """Drive a workspace as its users do: through the real commands, dbt and DuckDB."""
 
+import io
 import os
 import shutil
 import subprocess
 import sys
+from contextlib import chdir, redirect_stderr, redirect_stdout
 from dataclasses import dataclass
 from pathlib import Path
+from unittest.mock import patch
 
 import duckdb
 import pytest
 import yaml
 
+from scoring.cli import main
 from scoring.store.init import init_workspace
 from scoring.store.warehouse import open_warehouse
 
@@ -51,10 +55,24 @@ class Space:
         return done.stdout
 
     def score(self, *arguments, code=0):
-        return self.command("score", *arguments, code=code)
+        """As `command`, but in this process, which saves seconds of imports on each call."""
+        printed = io.StringIO()
+        with (
+            chdir(self.root),
+            patch.object(sys, "argv", ["score", *map(str, arguments)]),
+            redirect_stdout(printed),
+            redirect_stderr(printed),
+            pytest.raises(SystemExit) as ended,
+        ):
+            main()
+        assert (ended.value.code or 0) == code, printed.getvalue()
+        return printed.getvalue()
 
     def dbt(self, *arguments, code=0):
         return self.command("dbt", *arguments, code=code)
+
+    def build(self, *arguments, code=0):
+        return self.dbt("build", *arguments, code=code)
 
     def warehouse(self):
         return open_warehouse(self.root / "warehouse" / "porchlight.duckdb")
@@ -62,6 +80,10 @@ class Space:
     def frame(self, sql):
         with self.warehouse() as warehouse:
             return warehouse.frame(sql)
+
+    def execute(self, sql):
+        with self.warehouse() as warehouse:
+            warehouse.execute(sql)
 
     def value(self, sql):
         return self.frame(sql).item()

@@ -68,3 +68,9 @@ class Task(Section):
     backtest: Backtest = Backtest()
     audience: Name = "porchlight"
     seed: Annotated[int, Field(ge=0, lt=2**31)] = 0
+
+    @model_validator(mode="after")
+    def _check_folds(self) -> Self:
+        if self.keys.time and self.backtest.folds == "leave_one_out":
+            raise ValueError("leave_one_out would train on the future. Give a number of folds")
+        return self

@@ -45,7 +45,9 @@ SectionType = TypeVar("SectionType", bound=Section)
 
 def decode(data: bytes) -> str | None:
     """Text as editors and spreadsheets save it, or None where the bytes are not text."""
-    best = from_bytes(data, cp_isolation=["utf_8", "utf_16", "cp1252"]).best()
+    matches = from_bytes(data, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=1.0)
+    # Left to its own ranking, the library sometimes reads valid UTF-8 as Windows-1252.
+    best = next((match for match in matches if match.encoding == "utf_8"), matches.best())
     return None if best is None else str(best)
 
 

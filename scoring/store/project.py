@@ -4,6 +4,9 @@ import hashlib
 import shutil
 from collections.abc import Iterator
 from pathlib import Path
+from typing import Any
+
+import yaml
 
 _PACKAGE = Path(__file__).resolve().parents[1]
 # A wheel carries the project inside the package; a checkout has it alongside.
@@ -29,6 +32,11 @@ def fingerprint(root: Path) -> str:
             if "analyses" not in path.relative_to(project).parts:
                 digest.update(path.relative_to(root).as_posix().encode() + path.read_bytes())
     return digest.hexdigest()[:16]
+
+
+def dbt_variables(root: Path) -> Any:
+    """The `vars` of the workspace's dbt_project.yml."""
+    return yaml.safe_load((root / "dbt_project.yml").read_bytes()).get("vars")
 
 
 def _files(project: Path) -> Iterator[Path]:

@@ -89,14 +89,14 @@ class Warehouse:
         self.execute(f"insert into {table} by name select {', '.join(_as_columns(cells))}", **cells)
 
     @contextmanager
-    def transaction(self) -> Iterator[None]:
+    def transaction(self, *, keep: bool = True) -> Iterator[None]:
         self.execute("begin")
         try:
             yield
         except BaseException:
             self.execute("rollback")
             raise
-        self.execute("commit")
+        self.execute("commit" if keep else "rollback")
 
 
 @contextmanager

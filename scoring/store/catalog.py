@@ -1,0 +1,73 @@
+"""What dbt recorded about the built tables and their columns."""
+
+from dataclasses import dataclass
+
+from scoring.store.warehouse import Warehouse, quote
+
+
+@dataclass(frozen=True)
+class Column:
+    name: str
+    data_type: str
+    role: str | None
+    group: str
+    description: str
+    phrase: str | None
+
+
+@dataclass(frozen=True)
+class Table:
+    schema: str
+    name: str
+    description: str
+    audience: str | None
+    sql_fingerprint: str | None
+    built_from: list[str]
+    sources: list[str]
+    columns: dict[str, Column]
+
+    def __str__(self) -> str:
+        return f"{self.schema}.{self.name}"
+
+    @property
+    def sql(self) -> str:
+        return f"{quote(self.schema)}.{quote(self.name)}"
+
+
+Catalog = dict[str, Table]
+
+
+def read_catalog(warehouse: Warehouse) -> Catalog:
+    """The features, labels, marts and scored tables, by schema.name."""
+    rows = warehouse.rows(
+        """
+        select
+            table_schema as "schema",
+            table_name as name,
+            any_value(tables.description) as description,
+            any_value(audience) as audience,
+            any_value(sql_fingerprint) as sql_fingerprint,
+            any_value(built_from) as built_from,
+            any_value(sources) as sources,
+            list(
+                {
+                    'name': column_name,
+                    'data_type': data_type,
+                    'role': role,
+                    'group': coalesce(feature_group, 'other'),
+                    'description': coalesce(nullif(catalog.description, ''), column_name),
+                    'phrase': phrase
+                }
+                order by column_index
+            ) as "columns"
+        from meta.tables
+        inner join features.catalog using (table_schema, table_name)
+        group by table_schema, table_name
+        order by table_schema, table_name
+        """
+    )
+    tables = (
+        Table(**row | {"columns": {each["name"]: Column(**each) for each in row["columns"]}})
+        for row in rows
+    )
+    return {str(table): table for table in tables}
