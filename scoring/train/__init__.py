@@ -1,0 +1,1 @@
+"""Learn from labelled rows: encoders, algorithms, calibration and the model registry."""

@@ -1,0 +1,36 @@
+"""Source features: the columns that a model sees and that its reasons name."""
+
+import re
+from dataclasses import dataclass
+from typing import Literal, Self
+
+from scoring.store.catalog import Column
+
+Kind = Literal["number", "boolean", "category", "list", "other"]
+
+_KINDS: dict[Kind, str] = {
+    "number": r"u?(tiny|small|big|huge)int|u?integer|float|double|decimal\(.*\)",
+    "boolean": r"boolean",
+    "category": r"varchar|enum\(.*\)",
+    "list": r"varchar\[\]",
+}
+
+
+@dataclass(frozen=True)
+class Feature:
+    name: str
+    kind: Kind
+    group: str
+    description: str
+    phrase: str | None = None
+
+    @classmethod
+    def of(cls, column: Column) -> Self:
+        kinds = (kind for kind, types in _KINDS.items() if re.fullmatch(types, column.data_type))
+        return cls(
+            column.name, next(kinds, "other"), column.group, column.description, column.phrase
+        )
+
+    @property
+    def is_numeric(self) -> bool:
+        return self.kind in {"number", "boolean"}

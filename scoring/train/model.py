@@ -1,0 +1,144 @@
+"""A fitted model: all that was learned from training rows, from topics to calibration."""
+
+import io
+import json
+from collections.abc import Sequence
+from dataclasses import asdict, dataclass
+from typing import Self
+
+import numpy as np
+import polars as pl
+
+from scoring.arrays import Floats
+from scoring.store.expressions import evaluate
+from scoring.train import ranking
+from scoring.train.algorithms import Estimator
+from scoring.train.algorithms.base import Units
+from scoring.train.calibration import Calibration
+from scoring.train.candidates import Candidate
+from scoring.train.encoding import Encoder, Slot
+from scoring.train.features import Feature
+from scoring.train.topics import Topics
+
+
+@dataclass(frozen=True)
+class Rule:
+    """A SQL expression. Where it has no value, it takes its typical one."""
+
+    sql: str
+    typical: float
+    units: Units = "value"
+
+    def output(self, rows: pl.DataFrame) -> Floats:
+        values = evaluate(self.sql, rows).to_numpy()
+        return np.where(np.isfinite(values), values, self.typical)
+
+
+@dataclass(frozen=True)
+class Learned:
+    encoder: Encoder
+    estimator: Estimator
+
+    @property
+    def units(self) -> Units:
+        return self.estimator.units
+
+    def output(self, rows: pl.DataFrame) -> Floats:
+        return self.estimator.output(self.encoder.encode(rows)) if len(rows) else np.empty(0)
+
+
+@dataclass(frozen=True)
+class Model:
+    candidate: Candidate
+    seed: int
+    features: list[Feature]
+    topics: list[Topics]
+    predictor: Rule | Learned
+    calibration: Calibration
+    # Score, label and eligibility of the later rows that calibrated it.
+    held_out: pl.DataFrame
+    # Training rows, with topics, that explanations and drift checks compare against.
+    sample: pl.DataFrame
+
+    @property
+    def columns(self) -> list[str]:
+        """The columns of the feature table that it reads."""
+        derived = {feature.name for topics in self.topics for feature in topics.features}
+        stored = [feature.name for feature in self.features if feature.name not in derived]
+        return stored + [topics.column for topics in self.topics]
+
+    @property
+    def base_rate(self) -> float:
+        return float(self.held_out["label"].to_numpy().mean())
+
+    def prepare(self, rows: pl.DataFrame) -> pl.DataFrame:
+        """Add the features that are learned, as `output` needs them."""
+        return with_topics(rows, self.topics)
+
+    def output(self, prepared: pl.DataFrame) -> Floats:
+        return self.predictor.output(prepared.select(pl.selectors.by_name(self.feature_names)))
+
+    @property
+    def feature_names(self) -> list[str]:
+        return [feature.name for feature in self.features]
+
+    def recall_cutoff(self, recall: float | None) -> float:
+        return ranking.recall_cutoff(*self._eligible_held_out(), recall) if recall else np.inf
+
+    def precision_cutoff(self, precision: float | None) -> float:
+        return (
+            ranking.precision_cutoff(*self._eligible_held_out(), precision) if precision else np.inf
+        )
+
+    def _eligible_held_out(self) -> tuple[Floats, Floats]:
+        rows = self.held_out.filter("eligible")
+        return rows["score"].to_numpy(), rows["label"].to_numpy()
+
+    def to_files(self) -> dict[str, bytes]:
+        files = {"held_out": _parquet(self.held_out), "sample": _parquet(self.sample)}
+        parts = {
+            "candidate": self.candidate.model_dump(),
+            "seed": self.seed,
+            "features": [asdict(feature) for feature in self.features],
+            "topics": [asdict(topics) for topics in self.topics],
+            "calibration": asdict(self.calibration),
+        }
+        if isinstance(self.predictor, Rule):
+            parts["rule"] = asdict(self.predictor)
+        else:
+            parts["slots"] = [asdict(slot) for slot in self.predictor.encoder.slots]
+            files["estimator"] = self.predictor.estimator.dump()
+        return files | {"parts": json.dumps(parts).encode()}
+
+    @classmethod
+    def from_files(cls, files: dict[str, bytes]) -> Self:
+        parts = json.loads(files["parts"])
+        candidate = Candidate(**parts["candidate"])
+        predictor: Rule | Learned
+        if "rule" in parts:
+            predictor = Rule(**parts["rule"])
+        else:
+            slots = [Slot(**slot) for slot in parts["slots"]]
+            predictor = Learned(
+                Encoder(slots), candidate.estimator(seed=parts["seed"], slots=slots)
+            )
+            predictor.estimator.restore(files["estimator"])
+        return cls(
+            candidate=candidate,
+            seed=parts["seed"],
+            features=[Feature(**feature) for feature in parts["features"]],
+            topics=[Topics(**topics) for topics in parts["topics"]],
+            predictor=predictor,
+            calibration=Calibration(**parts["calibration"]),
+            held_out=pl.read_parquet(files["held_out"]),
+            sample=pl.read_parquet(files["sample"]),
+        )
+
+
+def with_topics(rows: pl.DataFrame, topics: Sequence[Topics]) -> pl.DataFrame:
+    return rows.with_columns(column for each in topics for column in each.shares(rows))
+
+
+def _parquet(frame: pl.DataFrame) -> bytes:
+    frame.write_parquet(buffer := io.BytesIO())
+    return buffer.getvalue()

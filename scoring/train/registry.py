@@ -1,0 +1,170 @@
+"""The model registry: trained models, and which of them each task uses."""
+
+import hashlib
+import json
+from dataclasses import dataclass
+from datetime import date
+from importlib.metadata import packages_distributions, version
+from typing import Any
+
+import polars as pl
+
+from scoring.errors import PorchlightError, suggest
+from scoring.store.project import dbt_variables
+from scoring.store.task_data import LABEL, TaskData
+from scoring.store.warehouse import Warehouse, utc_now
+from scoring.train.candidates import Candidate
+from scoring.train.fitting import may_read
+from scoring.train.model import Model
+
+# The settings that shape what is learned. Changing any other needs no new model.
+_LEARNING_SETTINGS = {"features", "labels", "keys", "eligible", "baseline", "select_by"}
+_LEARNING_SETTINGS |= {"candidates", "topics", "seed"}
+
+
+@dataclass(frozen=True)
+class Promotion:
+    model_id: str
+    promoted_on: date
+    task_fingerprint: str
+
+
+def register(data: TaskData, model: Model, rows: pl.DataFrame, *, reason: str) -> str:
+    """Store a model and return its id. The same model on the same rows is stored once."""
+    settings = model.candidate.model_dump_json(exclude_defaults=True)
+    data_fingerprint = _digest(rows.hash_rows().to_numpy().tobytes())
+    versions = json.dumps(_library_versions(), sort_keys=True)
+    identity = _digest(
+        json.dumps([settings, data_fingerprint, versions, task_fingerprint(data)]).encode()
+    )
+    model_id = f"{data.name}-{data.as_of:%Y%m%d}-{identity[:8]}"
+    if describe(data.warehouse, model_id) is None:
+        data.warehouse.insert_row(
+            "scored.models",
+            model_id=model_id,
+            task=data.name,
+            algorithm=model.candidate.name,
+            settings=settings,
+            seed=model.seed,
+            trained_for=data.as_of,
+            trained_at=utc_now(),
+            training_rows=len(rows),
+            training_positives=int(rows[LABEL].sum()),
+            data_fingerprint=data_fingerprint,
+            versions=versions,
+            reason=reason,
+            is_current=False,
+        )
+        for name, content in model.to_files().items():
+            data.warehouse.insert_row(
+                "meta.model_files", model_id=model_id, name=name, content=content
+            )
+    return model_id
+
+
+def copy_model(model_id: str, *, source: Warehouse, target: Warehouse) -> None:
+    """Register another warehouse's model, without promoting it."""
+    if describe(target, model_id) is None:
+        with target.transaction():
+            target.insert_row("scored.models", **find(source, model_id) | {"is_current": False})
+            files = source.frame("from meta.model_files where model_id = $id", id=model_id)
+            target.insert("meta.model_files", files)
+
+
+def describe(warehouse: Warehouse, model_id: str) -> dict[str, Any] | None:
+    """The model's row of scored.models."""
+    rows = warehouse.rows("from scored.models where model_id = $model_id", model_id=model_id)
+    return rows[0] if rows else None
+
+
+def find(warehouse: Warehouse, model_id: str) -> dict[str, Any]:
+    if found := describe(warehouse, model_id):
+        return found
+    hint = suggest(model_id, warehouse.frame("select model_id from scored.models").to_series())
+    raise PorchlightError(f"There is no model '{model_id}'. {hint}")
+
+
+def recorded_candidate(warehouse: Warehouse, model_id: str) -> Candidate:
+    return Candidate.model_validate_json(find(warehouse, model_id)["settings"])
+
+
+def upgraded_library(warehouse: Warehouse, model_id: str) -> str | None:
+    """A library that has changed since training and cannot read its older models, if any."""
+    trained_with = json.loads(find(warehouse, model_id)["versions"])
+    libraries = sorted(recorded_candidate(warehouse, model_id).libraries)
+    return next((name for name in libraries if trained_with.get(name) != version(name)), None)
+
+
+def load(warehouse: Warehouse, model_id: str) -> Model:
+    files = warehouse.rows("from meta.model_files where model_id = $model_id", model_id=model_id)
+    return Model.from_files({file["name"]: file["content"] for file in files})
+
+
+def unfit_reason(data: TaskData, model_id: str, model: Model) -> str | None:
+    """Why a stored model may not score the task as it now stands, or None if it may."""
+    if find(data.warehouse, model_id)["trained_for"] > data.as_of:
+        return "it has seen labels from after the data's last day"
+    for name in model.columns:
+        column = data.features.columns.get(name)
+        by_rule = model.candidate.rule is not None
+        if not column or not (name in data.task.topics or may_read(data, column, by_rule=by_rule)):
+            return f"it reads {name}, which is no longer an input"
+    return None
+
+
+def promotions(warehouse: Warehouse, task: str) -> list[Promotion]:
+    """The models that the task has used, newest first."""
+    rows = warehouse.rows(
+        "select model_id, promoted_on, task_fingerprint from meta.promotions "
+        "where task = $task order by position desc",
+        task=task,
+    )
+    return [Promotion(**row) for row in rows]
+
+
+def promote(data: TaskData, model_id: str, *, replacing: int = 0) -> None:
+    """Make a model the task's current one, in place of its latest `replacing` promotions."""
+    kept = promotions(data.warehouse, data.name)[replacing:]
+    if kept and kept[0].model_id == model_id:
+        kept = kept[1:]
+    data.warehouse.execute(
+        "delete from meta.promotions where task = $task and position > $kept",
+        task=data.name,
+        kept=len(kept),
+    )
+    data.warehouse.insert_row(
+        "meta.promotions",
+        task=data.name,
+        position=len(kept) + 1,
+        model_id=model_id,
+        promoted_on=data.as_of,
+        task_fingerprint=task_fingerprint(data),
+    )
+    data.warehouse.execute(
+        "update scored.models set is_current = (model_id = $model_id) where task = $task",
+        model_id=model_id,
+        task=data.name,
+    )
+
+
+def task_fingerprint(data: TaskData) -> str:
+    """Changes with the task's settings, its inputs, or the SQL behind its features and labels."""
+    definition = [
+        data.task.model_dump(include=_LEARNING_SETTINGS),
+        {name: preset.model_dump() for name, preset in data.workspace.settings.presets.items()},
+        [(column.name, column.data_type, column.group) for column in data.inputs],
+        [data.features.sql_fingerprint, data.labels.sql_fingerprint],
+        dbt_variables(data.workspace.root),
+    ]
+    return _digest(json.dumps(definition, sort_keys=True, default=str).encode())
+
+
+def _library_versions() -> dict[str, str]:
+    installed = packages_distributions()
+    modules = ("numpy", "polars", "sklearn", "skops", "xgboost", "catboost")
+    names = ["porchlight", *(name for module in modules for name in installed.get(module, ()))]
+    return {name: version(name) for name in names}
+
+
+def _digest(content: bytes) -> str:
+    return hashlib.sha256(content).hexdigest()[:16]
