@@ -1,0 +1,1 @@
+"""Whether to trust a model: backtests, selection, fairness, drift and the leak check."""
