@@ -24,12 +24,12 @@ app.add_typer(evaluate.app)
 def main() -> None:
     try:
         app()
-    except PorchlightError as error:
-        sys.exit(f"Error: {error}")
-    except OSError as error:
-        sys.exit(
-            f"Error: {error.filename}: {error.strerror}." if error.filename else f"Error: {error}"
-        )
+    except (PorchlightError, OSError) as error:
+        message = str(error)
+        if isinstance(error, OSError) and error.filename:
+            message = f"{error.filename}: {error.strerror}."
+        print(f"Error: {message}", file=sys.stderr)
+        sys.exit(1)
 
 
 @app.callback()

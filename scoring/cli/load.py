@@ -1,18 +1,14 @@
 """The command that loads exports."""
 
-from datetime import datetime
+from datetime import date
 from pathlib import Path
-from typing import Annotated, Any, Literal
+from typing import Annotated, Literal
 
 import typer
 
+from scoring.cli.options import day_option
+
 app = typer.Typer()
-
-
-def _day_option(name: str, meaning: str) -> Any:
-    return typer.Option(
-        name, formats=["%Y-%m-%d"], metavar="DAY", help=f"{meaning}, as 2024-03-31."
-    )
 
 
 @app.command()
@@ -25,8 +21,8 @@ def load(
         str | None,
         typer.Option(metavar="NAME_OR_FILE", help="Needed where no built-in layout fits."),
     ] = None,
-    from_on: Annotated[datetime | None, _day_option("--from", "The source's first day")] = None,
-    through_on: Annotated[datetime | None, _day_option("--through", "Its last day")] = None,
+    from_on: Annotated[date | None, day_option("--from", "The source's first day.")] = None,
+    through_on: Annotated[date | None, day_option("--through", "Its last day.")] = None,
     date_order: Annotated[
         Literal["dmy", "mdy", "ymd"] | None, typer.Option(help="For dates such as 01/02/24.")
     ] = None,
@@ -48,8 +44,8 @@ def load(
             source,
             path,
             layout=layout,
-            from_on=from_on.date() if from_on else None,
-            through_on=through_on.date() if through_on else None,
+            from_on=from_on,
+            through_on=through_on,
             date_order=date_order,
             units=units,
         )

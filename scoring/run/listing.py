@@ -1,0 +1,50 @@
+"""Make one task's list: score, rank, flag and explain its rows."""
+
+import polars as pl
+
+from scoring.explain.reasons import explain_with_shap
+from scoring.store.results import Run
+from scoring.store.task_data import ELIGIBLE, ENTITY, TaskData
+from scoring.train import ranking
+from scoring.train.model import Model
+
+
+def make_list(
+    data: TaskData, model: Model, rows: pl.DataFrame, run: Run
+) -> dict[str, pl.DataFrame]:
+    """The scored tables for prepared rows, in their order. Fills in the run's own figures."""
+    task = data.task
+    output = model.output(rows)
+    scores = model.calibration(output)
+    # Ranked on the output, in which distinct values never round to one.
+    ranks = ranking.rank(output, rows[ELIGIBLE].to_numpy())
+    cutoff = model.recall_cutoff(task.flag.recall)
+    flagged = ranking.flag(task.flag, ranks, scores, cutoff)
+
+    run.rows_scored, run.rows_flagged, run.base_rate = (
+        len(rows),
+        int(flagged.sum()),
+        model.base_rate,
+    )
+    if task.flag.recall:
+        run.cutoff = cutoff
+    elif flagged.any():
+        run.cutoff = float(scores[flagged].min())
+    tables = {
+        "scored.scores": pl.DataFrame(
+            {
+                "entity_id": rows[ENTITY],
+                "score": scores,
+                "rank": pl.Series(ranks).replace(0, None),
+                "flagged": flagged,
+                "is_confident": (ranks > 0)
+                & (scores >= model.precision_cutoff(task.confident_precision)),
+            }
+        )
+    }
+    if len(rows):
+        explained = explain_with_shap(model, rows, output, most=task.reasons)
+        tables["scored.explanations"] = explained.reasons
+        tables["scored.explanation_fits"] = explained.fits
+        tables["scored.global_explanations"] = explained.importance
+    return tables

@@ -1,0 +1,137 @@
+"""The nightly run: train where due, score, check, write back and publish."""
+
+from collections.abc import Sequence
+from dataclasses import asdict, dataclass
+
+import polars as pl
+
+from scoring.console import say, warn
+from scoring.errors import NotReadyError, PorchlightError
+from scoring.evaluate import drift, monitoring
+from scoring.run.listing import make_list
+from scoring.run.tasks import Built, has_failures
+from scoring.run.training import Trained, current_model, train
+from scoring.store.publish import publish
+from scoring.store.results import Run, write_run
+from scoring.store.spans import read_spans, staleness
+from scoring.store.task_data import DAY, ELIGIBLE, PENDING, TaskData
+from scoring.store.warehouse import QueryError
+from scoring.train.model import Model
+
+
+@dataclass(frozen=True)
+class Outcome:
+    has_failures: bool
+    is_stale: bool
+
+
+class BrokenFeedError(PorchlightError):
+    def __init__(self, checks: list[drift.Check]) -> None:
+        problems = "; ".join(check.problem for check in checks if check.problem)
+        super().__init__(
+            f"A feed looks broken: {problems}. The last list stands. Check the latest export, "
+            "or use `score run --force` if the change is real."
+        )
+        self.checks = checks
+
+
+def run_nightly(built: Built, names: Sequence[str], *, force: bool = False) -> Outcome:
+    is_demo = any(span.is_demo for span in read_spans(built.warehouse).values())
+    runs = {name: Run(name, is_demo=is_demo) for name in names}
+    stopped = built.for_each_task(names, lambda data: _run_task(data, runs[data.name], force=force))
+    for name, error in stopped.items():
+        _record_stop(built, runs[name], error)
+    tasks = built.workspace.settings.tasks
+    audiences = {tasks[name].audience for name in names if runs[name].status != "failed"}
+    publish(built.workspace, built.warehouse, built.catalog, audiences)
+    return Outcome(has_failures(stopped), any(run.is_stale for run in runs.values()))
+
+
+def _run_task(data: TaskData, run: Run, *, force: bool) -> None:
+    run.as_of = data.as_of
+    if data.without_role:
+        names = ", ".join(column.name for column in data.without_role)
+        warn(
+            f"{data.name}: these columns of {data.features} have no role, "
+            f"so they are neither used nor published: {names}."
+        )
+
+    trained, is_due = current_model(data)
+    # Feeds are checked before training, or a new model would learn the fault as normal.
+    rows, checks = _checked_rows(data, trained.model if trained else None, force=force)
+    if trained is None or is_due:
+        trained = train(data)
+        rows, checks = _checked_rows(data, trained.model, force=force)
+
+    run.model_id = trained.model_id
+    run.reason = staleness(
+        data.spans, as_of=data.as_of, max_age_days=data.workspace.settings.max_age_days
+    )
+    run.is_stale = run.reason is not None
+    tables = make_list(data, trained.model, rows, run)
+    scores = tables["scored.latest"] = tables["scored.scores"]
+    tables["scored.forecasts"] = _new_forecasts(data, rows, scores)
+    checks += _list_checks(data, trained, rows, scores)
+    write_run(data.warehouse, run, tables | {"scored.drift": _as_table(checks)})
+
+    marker = " (demo data)" if run.is_demo else ""
+    say(
+        f"{data.name}: scored {run.rows_scored:,} rows through {data.as_of}{marker} with "
+        f"{trained.model.candidate.name}, and flagged {run.rows_flagged:,}."
+    )
+    if run.is_stale:
+        warn(f"{data.name}: the list is stale, because {run.reason}.")
+
+
+def _checked_rows(
+    data: TaskData, model: Model | None, *, force: bool
+) -> tuple[pl.DataFrame, list[drift.Check]]:
+    inputs = [column.name for column in data.inputs]
+    rows = data.cohort([*inputs, *(model.columns if model else ())])
+    checks = [monitoring.size_check(data, len(rows))]
+    if model:
+        rows = model.prepare(rows)
+        checks += [drift.breakage_check(model, rows)] if len(rows) else []
+    if not force and any(check.status == "broken" for check in checks):
+        raise BrokenFeedError(checks)
+    return rows, checks
+
+
+def _list_checks(
+    data: TaskData, trained: Trained, rows: pl.DataFrame, scores: pl.DataFrame
+) -> list[drift.Check]:
+    checks = monitoring.overlap_checks(data, scores.filter("flagged")["entity_id"])
+    if len(rows):
+        checks += drift.input_checks(trained.model, rows)
+        checks += drift.score_checks(trained.model, scores["score"].to_numpy())
+    return checks + monitoring.live_checks(data)
+
+
+def _new_forecasts(data: TaskData, rows: pl.DataFrame, scores: pl.DataFrame) -> pl.DataFrame:
+    """Later runs of a day replace its scores, so those made before the outcome are kept apart."""
+    forecasts = scores.select("entity_id", "score", "flagged", row_on=rows[DAY])
+    made = data.warehouse.frame(
+        "select entity_id, row_on from scored.forecasts "
+        "where task = $task and coalesce(row_on >= $first::date, true)",
+        task=data.name,
+        first=rows[DAY].min(),
+    )
+    return forecasts.filter(rows[ELIGIBLE] & rows[PENDING]).join(
+        made, on=["entity_id", "row_on"], how="anti", nulls_equal=True
+    )
+
+
+def _record_stop(built: Built, run: Run, error: Exception) -> None:
+    run.status = "skipped" if isinstance(error, NotReadyError) else "failed"
+    # Reasons are published, and a library's message may quote a private cell.
+    is_ours = isinstance(error, PorchlightError) and not isinstance(error, QueryError)
+    run.reason = str(error) if is_ours else f"{type(error).__name__}; the job's output says more"
+    run.rows_scored = run.rows_flagged = run.cutoff = None
+    tables = {"scored.drift": _as_table(error.checks)} if isinstance(error, BrokenFeedError) else {}
+    write_run(built.warehouse, run, tables)
+
+
+def _as_table(checks: list[drift.Check]) -> pl.DataFrame:
+    return pl.DataFrame([asdict(check) for check in checks], infer_schema_length=None).drop(
+        "problem"
+    )

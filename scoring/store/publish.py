@@ -1,0 +1,120 @@
+"""Publish each audience's copy. Readers use it because any reader would lock the warehouse."""
+
+import glob
+import shutil
+from collections.abc import Iterable
+from pathlib import Path
+
+from scoring.console import say, warn, working
+from scoring.settings.workspace import Workspace
+from scoring.store.audiences import Audience, published_columns
+from scoring.store.catalog import Catalog, Table
+from scoring.store.spans import read_spans
+from scoring.store.swap import swap_file, swap_folder
+from scoring.store.warehouse import Warehouse, literal, quote
+
+# The oldest format that BI tools' drivers are still on.
+_STORAGE_VERSION = "v1.0.0"
+
+
+def publish(
+    workspace: Workspace, warehouse: Warehouse, catalog: Catalog, audiences: Iterable[str]
+) -> int:
+    """Publish those of the audiences that have data, and return how many they are."""
+    loaded = read_spans(warehouse).keys()
+    count = 0
+    for name in sorted(audiences):
+        audience = Audience(name, workspace.settings, catalog)
+        if any(loaded & table.sources for table in audience.tables):
+            with working(f"Publishing {name}"):
+                _publish_copy(workspace.published_path, warehouse, audience)
+            say(f"Published published/{name}.duckdb and published/parquet/{name}/.")
+            count += 1
+    return count
+
+
+def _publish_copy(folder: Path, warehouse: Warehouse, audience: Audience) -> None:
+    database, parquet = folder / f"{audience.name}.duckdb", folder / "parquet" / audience.name
+    # Holding the warehouse's lock, this process is the only one to use the folder.
+    staging = folder / ".staging"
+    shutil.rmtree(staging, ignore_errors=True)
+    (staging / "parquet").mkdir(parents=True)
+    try:
+        _write_parquet(warehouse, audience, staging / "parquet", last=parquet)
+        _write_database(warehouse, audience, staging / "copy.duckdb", staging / "parquet")
+        swap_folder(staging / "parquet", parquet)
+        # A log left by a reader that wrote to the old file would make the new one unopenable.
+        database.with_suffix(".duckdb.wal").unlink(missing_ok=True)
+        swap_file(staging / "copy.duckdb", database)
+    finally:
+        shutil.rmtree(staging, ignore_errors=True)
+
+
+def _write_parquet(warehouse: Warehouse, audience: Audience, folder: Path, *, last: Path) -> None:
+    held = _held_back(warehouse, audience)
+    with warehouse.transaction(keep=False):
+        # Marts are views on the scored tables. For now those hold only this audience's part.
+        for table in audience.tables:
+            if table.schema == "scored":
+                whole = quote(f"whole {table.name}")
+                warehouse.execute(f"alter table {table.sql} rename to {whole}")
+                part = audience.query(table, source=f"scored.{whole}")
+                warehouse.execute(f"create view {table.sql} as {part}")
+        for table in audience.tables:
+            query = audience.query(table, source=table.sql)
+            if table in held:
+                query = _last_published(query, table, _file(last, table))
+            target = literal(str(_file(folder, table)))
+            warehouse.execute(f"copy ({query}) to {target} (format parquet)")
+
+
+def _write_database(warehouse: Warehouse, audience: Audience, path: Path, parquet: Path) -> None:
+    options = f"storage_version '{_STORAGE_VERSION}'"
+    warehouse.execute(f"attach {literal(str(path))} as staged ({options})")
+    try:
+        with warehouse.transaction():
+            for table in audience.tables:
+                rows = _reading(_file(parquet, table))
+                warehouse.execute(f"create schema if not exists staged.{quote(table.schema)}")
+                warehouse.execute(f"create table staged.{table.sql} as {rows}")
+                warehouse.execute(_comments(table))
+        warehouse.execute("checkpoint staged")
+    finally:
+        warehouse.execute("detach staged")
+
+
+def _file(folder: Path, table: Table) -> Path:
+    return folder / f"{table}.parquet"
+
+
+def _reading(file: Path) -> str:
+    return f"from read_parquet({literal(glob.escape(str(file)))}, hive_partitioning = false)"
+
+
+def _held_back(warehouse: Warehouse, audience: Audience) -> list[Table]:
+    """The tables of tasks whose last run failed. Their data may be the cause."""
+    failed = warehouse.rows(
+        "select task from scored.runs where status <> 'replayed' "
+        "group by task having arg_max(status, started_at) = 'failed'"
+    )
+    tasks = [row["task"] for row in failed if row["task"] in audience.tasks]
+    if tasks:
+        warn(f"The last run of {', '.join(tasks)} failed, so its tables stay as last published.")
+    tables = audience.tables_of(tasks)
+    return tables + audience.marts_on(tables)
+
+
+def _last_published(query: str, table: Table, file: Path) -> str:
+    """SQL for the rows that were published last time, in today's columns."""
+    if not file.exists():
+        return f"{query} limit 0"
+    columns = ", ".join(map(quote, published_columns(table)))
+    return f"select {columns} from (({query} limit 0) union all by name {_reading(file)})"
+
+
+def _comments(table: Table) -> str:
+    comments = {f"table staged.{table.sql}": table.description or ""} | {
+        f"column staged.{table.sql}.{quote(name)}": table.columns[name].description
+        for name in published_columns(table)
+    }
+    return ";".join(f"comment on {what} is {literal(text)}" for what, text in comments.items())

@@ -1,0 +1,92 @@
+"""Write a run back to the scored tables, whole or not at all."""
+
+from dataclasses import asdict, dataclass, field
+from datetime import date, datetime
+from typing import Literal
+from uuid import uuid4
+
+import polars as pl
+
+from scoring.errors import PorchlightError
+from scoring.store.schema import stored_tables
+from scoring.store.warehouse import Warehouse, utc_now
+
+# Tables that explain a run's scores, and go when a later run of the day replaces those.
+RUN_DETAILS = ("scored.explanations", "scored.explanation_fits", "scored.drift")
+
+
+@dataclass
+class Run:
+    """A row of scored.runs."""
+
+    task: str
+    status: Literal["succeeded", "replayed", "skipped", "failed"] = "succeeded"
+    run_id: str = field(default_factory=lambda: uuid4().hex[:16])
+    started_at: datetime = field(default_factory=utc_now)
+    as_of: date | None = None
+    model_id: str | None = None
+    reason: str | None = None
+    rows_scored: int | None = None
+    rows_flagged: int | None = None
+    cutoff: float | None = None
+    base_rate: float | None = None
+    is_stale: bool = False
+    is_demo: bool = False
+
+
+def write_run(warehouse: Warehouse, run: Run, tables: dict[str, pl.DataFrame]) -> None:
+    """`tables` hold the run's rows, without the columns that they share with the run."""
+    keys = {"task": run.task, "run_id": run.run_id, "as_of": run.as_of, "model_id": run.model_id}
+    has_list = run.status in {"succeeded", "replayed"}
+    with warehouse.transaction():
+        if has_list:
+            _remove_day(warehouse, run)
+        if run.status == "succeeded":
+            for table in ("scored.latest", "scored.global_explanations"):
+                warehouse.execute(f"delete from {table} where task = $task", task=run.task)
+        warehouse.insert_row("scored.runs", **asdict(run))
+        for table, rows in tables.items():
+            columns = next(each.types for each in stored_tables() if str(each) == table)
+            warehouse.insert(table, rows, **{key: keys[key] for key in keys if key in columns})
+        if has_list:
+            _verify(warehouse, run)
+
+
+def _remove_day(warehouse: Warehouse, run: Run) -> None:
+    same_day = "select run_id from scored.runs where task = $task and as_of = $as_of"
+    for table in ("scored.scores", *RUN_DETAILS):
+        warehouse.execute(
+            f"delete from {table} where run_id in ({same_day})", task=run.task, as_of=run.as_of
+        )
+
+
+def _verify(warehouse: Warehouse, run: Run) -> None:
+    [checks] = warehouse.rows(
+        """
+        with
+        scores as (from scored.scores where task = $task and as_of = $as_of),
+        sums as (
+            select entity_id, sum(weight) as weight from scored.explanations
+            where run_id = $run_id and method = 'shap' group by entity_id
+        ),
+        explained as (
+            select entity_id from scored.explanation_fits inner join sums using (entity_id)
+            where run_id = $run_id and method = 'shap'
+                and abs(base_value + weight + remainder - output)
+                    <= 1e-9 * (1 + abs(base_value) + abs(output))
+        )
+        select
+            count(*) = $rows and count(distinct entity_id) = $rows as "one score for each row",
+            count(*) filter (score between 0 and 1) = $rows as "scores between 0 and 1",
+            count(distinct rank) = coalesce(max(rank), 0) as "ranks without gaps",
+            count(distinct rank) = count(rank) as "ranks without repeats",
+            (select count(*) from explained) = $rows as "reasons that add up"
+        from scores
+        """,
+        task=run.task,
+        as_of=run.as_of,
+        run_id=run.run_id,
+        rows=run.rows_scored,
+    )
+    if missing := [name for name, holds in checks.items() if not holds]:
+        raise PorchlightError(f"The run's output lacks {' and '.join(missing)}, so none was kept.")

@@ -1,0 +1,81 @@
+import pytest
+
+TASK = ("--task", "alert_found")
+
+
+def current(space):
+    return space.value(
+        "select model_id from scored.models where is_current and task = 'alert_found'"
+    )
+
+
+def advance(space, days):
+    space.execute(f"update raw.loads set through_on = through_on + {days}")
+
+
+def test_retraining_follows_the_datas_days(scored):
+    first = current(scored)
+    advance(scored, 29)
+    assert "trained" not in scored.score("run", *TASK)
+    advance(scored, 1)
+    assert "trained" in scored.score("run", *TASK)
+    assert current(scored) != first
+    assert scored.value("select count(distinct as_of) from scored.scores") == 3
+
+
+@pytest.mark.parametrize(
+    ("settings", "retrains"), [({"candidates": []}, True), ({"flag": {"recall": 0.9}}, False)]
+)
+def test_only_settings_that_shape_learning_retrain(scored, settings, retrains):
+    scored.set_task("alert_found", **settings)
+    assert ("trained" in scored.score("run", *TASK)) == retrains
+
+
+def test_promote_and_roll_back(scored):
+    first = current(scored)
+    assert "no earlier model" in scored.score("models", "rollback", "alert_found", code=1)
+    scored.score("train", *TASK, "--algorithm", "decision_tree", "--no-promote")
+    tree = scored.value("select model_id from scored.models where algorithm = 'decision_tree'")
+    assert current(scored) == first
+    assert tree in scored.score("models")
+
+    # A choice made by hand holds for a whole period, however old its model is.
+    advance(scored, 40)
+    scored.score("models", "promote", tree)
+    assert "with decision_tree" in scored.score("run", *TASK)
+    scored.score("models", "rollback", "alert_found")
+    scored.score("run", *TASK)
+    assert (
+        scored.value("select distinct model_id from scored.latest where task = 'alert_found'")
+        == first
+    )
+    assert "Did you mean" in scored.score("models", "promote", tree[:-1], code=1)
+
+
+def test_training_again_registers_no_duplicate(scored):
+    scored.score("train", *TASK)
+    assert scored.value("select count(*) from scored.models where task = 'alert_found'") == 1
+
+
+def test_a_model_cannot_come_back_once_its_inputs_are_withdrawn(scored):
+    scored.set_task("alert_found", use_audit=["gender"])
+    scored.score("train", *TASK, "--algorithm", "logistic")
+    with_gender = current(scored)
+    scored.set_task("alert_found", use_audit=[])
+    assert "trained" in scored.score("run", *TASK)
+    assert "reads gender" in scored.score("models", "promote", with_gender, code=1)
+
+
+def test_a_model_from_another_scikit_learn_is_refitted_from_its_settings(scored):
+    scored.score("train", *TASK, "--algorithm", "decision_tree")
+    model = current(scored)
+    scored.execute(
+        f"""
+        update scored.models set model_id = 'old', versions = '{{"scikit-learn": "0.1"}}'
+        where model_id = '{model}';
+        update meta.promotions set model_id = 'old' where model_id = '{model}'
+        """
+    )
+    scored.execute(f"delete from meta.model_files where model_id = '{model}'")
+    assert "another version of scikit-learn" in scored.score("run", *TASK)
+    assert current(scored) == model

@@ -1,0 +1,56 @@
+import subprocess
+import sys
+
+import pytest
+
+
+def test_an_empty_workspace_builds_and_skips_every_task(space):
+    assert "no whole `dbt build` yet" in space.score("run", code=1)
+    assert "score load" in space.score("status")
+    assert "WARNING" not in space.build()
+    assert space.frame("from marts.alert_queue").is_empty()
+    assert "alert_found: skipped, because nothing is loaded" in space.score("run")
+    assert "nothing to publish" in space.score("publish", code=1)
+    assert "Nothing was compared" in space.score("check", code=1)
+
+
+def test_a_build_older_than_the_last_load_is_refused(built, exports):
+    built.score("load", "alerts", exports["alerts"])
+    built.build("--select", "catalog")
+    assert "older than the last load" in built.score("run", code=1)
+    assert "Next: `dbt build && score run`" in built.score("status")
+
+
+def test_a_failed_build_is_refused_and_names_what_failed(built):
+    built.write("dbt_project/tests/never_passes.sql", "select 1")
+    assert "project has changed" in built.score("run", code=1)
+    built.build("--select", "never_passes", code=1)
+    assert "failed at never_passes" in built.score("run", code=1)
+    assert built.frame("from scored.runs").is_empty()
+
+
+def test_a_build_without_rows_is_refused(built):
+    built.dbt("run", "--empty", "--select", "alert_found")
+    assert "--empty" in built.score("run", code=1)
+
+
+@pytest.mark.parametrize(
+    ("change", "message"),
+    [
+        ("update meta.builds set status = 'running'", "did not finish"),
+        ("update meta.format set version = 99", "has format 99"),
+    ],
+)
+def test_a_warehouse_that_cannot_be_trusted_is_refused(built, change, message):
+    built.execute(change)
+    assert message in built.score("run", code=1)
+
+
+def test_a_locked_warehouse_names_its_holder(built):
+    hold = "import duckdb; held = duckdb.connect('warehouse/porchlight.duckdb'); print(); input()"
+    pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}
+    with subprocess.Popen([sys.executable, "-uc", hold], cwd=built.root, **pipes) as holder:
+        holder.stdout.readline()
+        printed = built.score("run", code=1)
+        holder.communicate(b"\n")
+    assert f"(PID {holder.pid})" in printed
