@@ -18,6 +18,8 @@ on-run-end: "{{ porchlight.record_build_end(results) }}"
 vars:
   alert_radii_m: [50, 100, 250, 500, 1000, 5000, 10000]
   alert_windows_days: [7, 28, 60, 360]
+  # A smoothed found rate adds this many referrals at the overall rate.
+  alert_smoothing_referrals: 10
 
 models:
   porchlight:

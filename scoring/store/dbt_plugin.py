@@ -8,7 +8,7 @@ from dbt.adapters.duckdb.plugins import BasePlugin
 from dbt.flags import get_flags
 from duckdb import DuckDBPyConnection
 
-from scoring.store import project, schema
+from scoring.store import neighbourhood, project, schema
 from scoring.store.warehouse import OFFLINE, keep_files_private, literal
 
 
@@ -23,6 +23,7 @@ class Plugin(BasePlugin):
     def configure_connection(self, conn: DuckDBPyConnection) -> None:
         conn.execute("set global timezone = 'UTC'")
         schema.prepare(conn)
+        neighbourhood.register(conn)
         self._fingerprint = project.fingerprint(_root())
 
     def configure_cursor(self, cursor: DuckDBPyConnection) -> None:

@@ -1,0 +1,7 @@
+select
+    alert_id,
+    is_referral::integer as label,  -- noqa: RF04
+    -- Waiting out the week keeps quick outcomes from being over-represented.
+    greatest(outcome_on, opened_on + 7) as known_on
+from {{ ref('stg_alerts') }}
+where outcome_on is not null
