@@ -6,6 +6,7 @@ select
     hotspots.* exclude (alert_id),
     providers.* exclude (alert_id),
     smoothed_rates.* exclude (alert_id),
+    track_record.* exclude (alert_id),
     aggregates.* exclude (alert_id)
 from {{ ref('alert_details') }} as details
 inner join {{ ref('alert_duplicates') }} as duplicates on details.alert_id = duplicates.alert_id
@@ -16,4 +17,6 @@ inner join {{ ref('alert_hotspots') }} as hotspots on details.alert_id = hotspot
 inner join {{ ref('alert_providers') }} as providers on details.alert_id = providers.alert_id
 inner join {{ ref('alert_smoothed_rates') }} as smoothed_rates
     on details.alert_id = smoothed_rates.alert_id
+inner join {{ ref('alert_track_record') }} as track_record
+    on details.alert_id = track_record.alert_id
 inner join {{ ref('alert_aggregates') }} as aggregates on details.alert_id = aggregates.alert_id

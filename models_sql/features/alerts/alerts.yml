@@ -13,6 +13,7 @@ models:
           - alert_hotspots
           - alert_providers
           - alert_smoothed_rates
+          - alert_track_record
           - alert_aggregates
     data_tests:
       - porchlight.unique_key:
