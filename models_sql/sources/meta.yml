@@ -32,4 +32,5 @@ sources:
           - {name: position, data_type: integer, description: Counts up within the task}
           - {name: model_id, data_type: varchar, description: The model}
           - {name: promoted_on, data_type: date, description: The data's day at the time}
+          - {name: history_from, data_type: date, description: The data's first day at the time}
           - {name: task_fingerprint, data_type: varchar, description: Hash of the task's definition then}

@@ -52,7 +52,7 @@ sources:
           - &entity_id {name: entity_id, data_type: varchar, description: The person or alert}
           - *as_of
           - *model_id
-          - &score {name: score, data_type: double, description: Calibrated probability of the outcome}
+          - &score {name: score, data_type: double, description: Calibrated probability; null until labels exist}
           - {name: rank, data_type: integer, description: Place on the list from 1; null if not eligible}
           - &flagged {name: flagged, data_type: boolean, description: True for the rows to look at first}
           - name: is_confident
@@ -120,12 +120,26 @@ sources:
         columns:
           - *task
           - &algorithm {name: algorithm, data_type: varchar, description: The candidate; the rule is baseline}
-          - {name: fold, data_type: varchar, description: "The fold's first day or number, or all"}
+          - &fold {name: fold, data_type: varchar, description: "The fold's first day or number, or all"}
           - &slice {name: slice, data_type: varchar, description: "all rows, or the eligible ones"}
           - &metric {name: metric, data_type: varchar, description: What was measured}
           - &value {name: value, data_type: double, description: The figure}
           - &low {name: low, data_type: double, description: Lower end of its 95% interval}
           - &high {name: high, data_type: double, description: Upper end of its 95% interval}
+
+      - name: studies
+        description: The latest run of each named study, in the form of scored.metrics.
+        columns:
+          - *task
+          - {name: study, data_type: varchar, description: "The study, as scoring.yml names it"}
+          - {name: variant, data_type: varchar, description: "The dbt variables that it set, if any"}
+          - *algorithm
+          - *fold
+          - *slice
+          - *metric
+          - *value
+          - *low
+          - *high
 
       - name: comparisons
         description: Paired differences between candidates, over the folds of the latest backtest.

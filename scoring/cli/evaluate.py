@@ -53,6 +53,24 @@ def backtest(
 
 
 @app.command()
+def study(
+    task: Annotated[str, typer.Argument(metavar="TASK")],
+    name: Annotated[str, typer.Argument(metavar="STUDY", help="One of the task's `studies`.")],
+) -> None:
+    """Run a named comparison, such as a paper's tables, into scored.studies."""
+    from scoring.cli.study_table import show_study
+    from scoring.run.studies import run_study
+    from scoring.run.tasks import open_built
+    from scoring.settings.workspace import Workspace
+
+    workspace = Workspace.find()
+    workspace.task_names([task])
+    with open_built(workspace) as built:
+        data = built.task(task)
+        show_study(data, name, run_study(data, name))
+
+
+@app.command()
 def check(
     tasks: Tasks = None,
     days: Annotated[int, typer.Option(min=1, help="How many past days to replay.")] = 3,

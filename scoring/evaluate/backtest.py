@@ -15,7 +15,7 @@ from scoring.store.task_data import ELIGIBLE, ENTITY, KNOWN_ON, LABEL, MANUAL, T
 from scoring.train import ranking
 from scoring.train.candidates import Candidate
 from scoring.train.fitting import Fitter
-from scoring.train.model import Model
+from scoring.train.model import Learned, Model
 
 SLICES = ("all", "eligible")
 
@@ -29,11 +29,14 @@ class Backtest:
         history: pl.DataFrame,
         folds: Sequence[Fold],
         candidates: Sequence[Candidate],
+        *,
+        threshold: float | None = None,
     ) -> None:
+        """With a threshold, models flag every row at that uncalibrated probability."""
         self.task = data.task
         self.candidates = list(candidates)
         self.known_by = {fold.name: fold.known_by for fold in folds}
-        self.predictions = _predict(data, history, folds, candidates)
+        self.predictions = _predict(data, history, folds, candidates, threshold)
         tested = np.any([fold.test for fold in folds], axis=0)
         self.resamples = Resamples(history[ENTITY].filter(tested), seed=data.task.seed)
         self._figures: dict[tuple[str, str, int, int], Figures] = {}
@@ -65,34 +68,45 @@ class Backtest:
 
 
 def _predict(
-    data: TaskData, history: pl.DataFrame, folds: Sequence[Fold], candidates: Sequence[Candidate]
+    data: TaskData,
+    history: pl.DataFrame,
+    folds: Sequence[Fold],
+    candidates: Sequence[Candidate],
+    threshold: float | None,
 ) -> dict[str, dict[str, pl.DataFrame]]:
     kept = [ENTITY, ELIGIBLE, LABEL, KNOWN_ON, MANUAL, *(column.name for column in data.audit)]
+    flag = data.task.flag
     parts: dict[str, dict[str, list[pl.DataFrame]]] = {each.name: {} for each in candidates}
     for fold in track(folds, f"Backtesting {data.name}", total=len(folds)):
         fitter = Fitter(data, history.filter(fold.train))
         test = history.filter(fold.test)
         for candidate in candidates:
-            scored = test[kept].with_columns(**_scores(fitter.fit(candidate), test, data.task.flag))
+            scored = test[kept].hstack(_scores(fitter.fit(candidate), test, flag, threshold))
             parts[candidate.name].setdefault(fold.name, []).append(scored)
     return {
-        name: {
-            fold: _with_flags(pl.concat(frames), data.task.flag) for fold, frames in by_fold.items()
-        }
+        name: {fold: _with_flags(pl.concat(frames), flag) for fold, frames in by_fold.items()}
         for name, by_fold in parts.items()
     }
 
 
-def _scores(model: Model, rows: pl.DataFrame, flag: Flag) -> dict[str, pl.Series]:
+def _scores(model: Model, rows: pl.DataFrame, flag: Flag, threshold: float | None) -> pl.DataFrame:
     output = model.output(model.prepare(rows))
-    return {
-        "output": pl.Series(output),
-        "score": pl.Series(model.calibration(output)),
-        "cutoff": pl.Series(np.full(len(rows), model.recall_cutoff(flag.recall))),
-    }
+    scores = model.scores(output)
+    columns = {"output": output, "score": scores, "cutoff": model.recall_cutoff(flag.recall)}
+    if threshold:
+        # A rule's own values are no probabilities.
+        predictor = model.predictor
+        own = (
+            predictor.estimator.as_probability(output) if isinstance(predictor, Learned) else scores
+        )
+        columns["flagged"] = own >= threshold
+    return pl.DataFrame(columns)
 
 
 def _with_flags(rows: pl.DataFrame, flag: Flag) -> pl.DataFrame:
+    """Flags by rank wait for the whole fold, which leave-one-out scores row by row."""
+    if "flagged" in rows:
+        return rows
     ranks = ranking.rank(rows["output"].to_numpy(), rows[ELIGIBLE].to_numpy())
     flagged = ranking.flag(flag, ranks, rows["score"].to_numpy(), rows["cutoff"].to_numpy())
     return rows.with_columns(flagged=flagged)

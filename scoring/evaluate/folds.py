@@ -38,13 +38,18 @@ class Period:
         return (self.from_on or date.min) <= day <= (self.through_on or date.max)
 
 
-def make_folds(rows: pl.DataFrame, task: Task, period: Period) -> list[Fold]:
-    """The folds that have enough labels, oldest first."""
+def make_folds(
+    rows: pl.DataFrame, task: Task, period: Period, *, hindsight: bool = False
+) -> list[Fold]:
+    """The folds that have enough labels, oldest first.
+
+    With hindsight, they train on the labels of all earlier rows, whether known by then or not.
+    """
     if task.keys.time is None:
         return [fold for fold in _untimed_folds(rows, task) if _can_train(rows, fold, task)]
     folds = [
         fold
-        for fold in _timed_folds(rows, period)
+        for fold in _timed_folds(rows, period, hindsight=hindsight)
         if _can_train(rows, fold, task) and is_measurable(rows[LABEL].filter(fold.test))
     ]
     return folds if period.from_on else folds[-int(task.backtest.folds) :]
@@ -58,7 +63,7 @@ def _can_train(rows: pl.DataFrame, fold: Fold, task: Task) -> bool:
     return has_enough_labels(rows[LABEL].filter(fold.train), task.min_labels)
 
 
-def _timed_folds(rows: pl.DataFrame, period: Period) -> Iterator[Fold]:
+def _timed_folds(rows: pl.DataFrame, period: Period, *, hindsight: bool) -> Iterator[Fold]:
     """One fold per day where entities recur as snapshots, else one per calendar month."""
     days = rows[DAY]
     last_labelled = days.filter(rows[LABEL].is_not_null()).max()
@@ -71,7 +76,7 @@ def _timed_folds(rows: pl.DataFrame, period: Period) -> Iterator[Fold]:
         if period.holds(start) and (are_snapshots or not is_too_short):
             # A snapshot is scored at the end of its day, an event during it.
             known_by = start if are_snapshots else start - timedelta(days=1)
-            train = (rows[KNOWN_ON] <= known_by) & (days < start)
+            train = (rows[KNOWN_ON] <= (date.max if hindsight else known_by)) & (days < start)
             test = (starts == start) & (days <= last_labelled)
             yield Fold(str(start), _mask(train), _mask(test), known_by)
 

@@ -17,8 +17,9 @@ ALL_FOLDS = "all"
 
 
 def metric_tables(backtest: Backtest, references: Sequence[str]) -> dict[str, pl.DataFrame]:
+    """Without references to compare with, there are only the candidates' own metrics."""
     metrics, comparisons = [], []
-    choices = _choices_by_fold(backtest)
+    choices = _choices_by_fold(backtest) if references else {}
     for slice_ in SLICES:
         by_name = _figures_by_name(backtest, slice_, choices)
         for name, by_fold in by_name.items():

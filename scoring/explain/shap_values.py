@@ -10,12 +10,12 @@ import polars as pl
 
 from scoring.arrays import Floats
 from scoring.errors import PorchlightError
-from scoring.train.algorithms import Estimator, Vote
+from scoring.train.algorithms import Estimator, Network, Vote
 from scoring.train.algorithms.scikit import AdaBoost, Linear, ScikitEstimator
 from scoring.train.model import Learned, Model, Rule
 
 _MAX_RULE_INPUTS = 10
-_RULE_BACKGROUND_ROWS = 20
+_BACKGROUND_ROWS = 20
 
 
 @dataclass(frozen=True)
@@ -56,9 +56,11 @@ def _of_estimator(estimator: Any, background: Floats) -> Shap:
     match estimator:
         case Vote():
             return _of_vote(estimator, background)
+        case Network():
+            return _sampled(estimator, background[:_BACKGROUND_ROWS])
         case Linear():
             coefficients = (estimator.model.coef_.ravel(), np.ravel(estimator.model.intercept_)[0])
-            # Inputs are standardised, so the mean training row is all zeros.
+            # Inputs are centred, so the mean training row is all zeros.
             linear = shap.LinearExplainer(coefficients, np.zeros((1, background.shape[1])))
             return Shap(
                 float(linear.expected_value),
@@ -80,6 +82,26 @@ def _of_estimator(estimator: Any, background: Floats) -> Shap:
             # shap learns a boosted model's base value only when it explains a row.
             weights(background[:1])
             return Shap(float(np.ravel(explainer.expected_value)[-1]), weights, "tree")
+
+
+def _sampled(network: Network, background: Floats) -> Shap:
+    """One order of the inputs, forwards and backwards, which always adds up."""
+    import shap
+
+    masker = shap.maskers.Independent(background, max_samples=len(background))
+    explainer = shap.PermutationExplainer(network.output, masker)
+
+    def of_row(row: Floats) -> Floats:
+        # shap draws from NumPy's global state. Seeded per row, a row's reasons ignore its batch.
+        np.random.seed(network.seed)
+        return np.asarray(explainer(row[None], max_evals=2 * len(row) + 1, silent=True).values[0])
+
+    return Shap(
+        float(network.output(background).mean()),
+        lambda matrix: np.array([of_row(row) for row in matrix]),
+        "permutation",
+        f"{len(background)} training rows",
+    )
 
 
 def _weighted_trees(estimator: AdaBoost) -> dict[str, Any]:
@@ -133,7 +155,7 @@ def _of_rule(rule: Rule, sample: pl.DataFrame) -> Shap:
     names, count = sample.columns, sample.width
     if count > _MAX_RULE_INPUTS:
         raise PorchlightError(f"A rule can be explained by at most {_MAX_RULE_INPUTS} columns.")
-    background = sample if count == 1 else sample.head(_RULE_BACKGROUND_ROWS)
+    background = sample if count == 1 else sample.head(_BACKGROUND_ROWS)
     base_value = float(rule.output(background).mean())
 
     def mean_output(rows: pl.DataFrame, known: list[str]) -> Floats:

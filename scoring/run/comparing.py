@@ -24,7 +24,11 @@ def backtest_task(
     history = data.history(needed_columns(data, candidates))
     if choice := compare(data, history, candidates, period, against=against):
         return choice
-    raise NotReadyError(
+    raise too_short(data)
+
+
+def too_short(data: TaskData) -> NotReadyError:
+    return NotReadyError(
         f"no fold has {data.task.min_labels} labels of each class to train on, and both to test on"
     )
 

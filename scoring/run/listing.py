@@ -15,7 +15,7 @@ def make_list(
     """The scored tables for prepared rows, in their order. Fills in the run's own figures."""
     task = data.task
     output = model.output(rows)
-    scores = model.calibration(output)
+    scores = model.scores(output)
     # Ranked on the output, in which distinct values never round to one.
     ranks = ranking.rank(output, rows[ELIGIBLE].to_numpy())
     cutoff = model.recall_cutoff(task.flag.recall)
@@ -26,15 +26,13 @@ def make_list(
         int(flagged.sum()),
         model.base_rate,
     )
-    if task.flag.recall:
-        run.cutoff = cutoff
-    elif flagged.any():
-        run.cutoff = float(scores[flagged].min())
+    if model.calibration and (task.flag.recall or flagged.any()):
+        run.cutoff = cutoff if task.flag.recall else float(scores[flagged].min())
     tables = {
         "scored.scores": pl.DataFrame(
             {
                 "entity_id": rows[ENTITY],
-                "score": scores,
+                "score": pl.Series(scores).fill_nan(None),
                 "rank": pl.Series(ranks).replace(0, None),
                 "flagged": flagged,
                 "is_confident": (ranks > 0)

@@ -103,6 +103,7 @@ def _list_checks(
     checks = monitoring.overlap_checks(data, scores.filter("flagged")["entity_id"])
     if len(rows):
         checks += drift.input_checks(trained.model, rows)
+    if len(rows) and trained.model.calibration:
         checks += drift.score_checks(trained.model, scores["score"].to_numpy())
     return checks + monitoring.live_checks(data)
 
@@ -116,7 +117,7 @@ def _new_forecasts(data: TaskData, rows: pl.DataFrame, scores: pl.DataFrame) -> 
         task=data.name,
         first=rows[DAY].min(),
     )
-    return forecasts.filter(rows[ELIGIBLE] & rows[PENDING]).join(
+    return forecasts.filter(rows[ELIGIBLE] & rows[PENDING] & scores["score"].is_not_null()).join(
         made, on=["entity_id", "row_on"], how="anti", nulls_equal=True
     )
 

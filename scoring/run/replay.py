@@ -24,9 +24,7 @@ def replay(built: Built, names: Sequence[str], day: date) -> bool:
     if not ready:
         return has_failures(stopped)
 
-    models = ["features.catalog", "meta.tables"]
-    for task in (data.task for data in ready):
-        models += filter(None, [task.features, task.labels, task.backtest.manual_review])
+    models = [model for data in ready for model in data.task.models]
     with rebuilt_as_of(workspace, warehouse, day=day, settled=day, models=models) as scratch:
         past = Built(workspace, scratch, read_catalog(scratch))
         stopped |= past.for_each_task(

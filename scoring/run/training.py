@@ -3,13 +3,13 @@
 from dataclasses import dataclass
 
 from scoring.console import say, working
-from scoring.errors import PorchlightError
+from scoring.errors import NotReadyError, PorchlightError
 from scoring.evaluate.folds import Period
 from scoring.evaluate.selection import Choice
 from scoring.store.task_data import LABEL, TaskData
 from scoring.train import registry
-from scoring.train.candidates import task_candidates
-from scoring.train.fitting import Fitter, needed_columns
+from scoring.train.candidates import baseline_candidate, task_candidates
+from scoring.train.fitting import Fitter, label_shortage, needed_columns, uncalibrated_rule
 from scoring.train.model import Model
 
 
@@ -21,19 +21,28 @@ class Trained:
 
 def train(data: TaskData, choice: Choice | None = None, *, promote: bool = True) -> Trained:
     """Fit the given choice, or else the winner of a backtest, on all the known labels."""
-    candidates = [choice.candidate] if choice else task_candidates(data)
+    baseline = baseline_candidate(data)
+    candidates = [baseline, choice.candidate] if choice else task_candidates(data)
     history = data.history(needed_columns(data, candidates))
-    fitter = Fitter(data, history.drop_nulls(LABEL))
-    if choice is None:
-        # Imported here, so that a night without training does not pay for it.
-        from scoring.run.comparing import compare
+    rows = history.drop_nulls(LABEL)
+    years = data.task.history_years
+    advice = f". Export at least {years} years of records to train a model" if years else ""
+    if shortage := label_shortage(data, rows[LABEL]):
+        if data.task.until_trained == "skip" or history.is_empty():
+            raise NotReadyError(shortage + advice)
+        choice, rows = Choice(baseline, shortage + advice), history
+        model = uncalibrated_rule(data, choice.candidate, rows)
+    else:
+        if choice is None:
+            # Imported here, so that a night without training does not pay for it.
+            from scoring.run.comparing import compare
 
-        untested = Choice(candidates[0], "the history is too short to test a model against it")
-        choice = compare(data, history, candidates, Period()) or untested
-    with working(f"Training {data.name}"):
-        model = fitter.fit(choice.candidate)
+            untested = f"the history is too short to test a model against it{advice}"
+            choice = compare(data, history, candidates, Period()) or Choice(baseline, untested)
+        with working(f"Training {data.name}"):
+            model = Fitter(data, rows).fit(choice.candidate)
     with data.warehouse.transaction():
-        model_id = registry.register(data, model, fitter.rows, reason=choice.reason)
+        model_id = registry.register(data, model, rows, reason=choice.reason)
         if promote:
             registry.promote(data, model_id)
     say(f"{data.name}: trained {choice.candidate.name} as {model_id}, because {choice.reason}.")
@@ -59,7 +68,9 @@ def current_model(data: TaskData) -> tuple[Trained | None, bool]:
         return None, True
     latest = promotions[0]
     has_changed = latest.task_fingerprint != registry.task_fingerprint(data)
-    is_due = has_changed or (data.as_of - latest.promoted_on).days >= data.task.retrain_days
+    # A longer export adds days at the start, as a newer one does at the end.
+    new_days = max(data.as_of - latest.promoted_on, latest.history_from - data.from_on).days
+    is_due = has_changed or new_days >= data.task.retrain_days
     if library := registry.upgraded_library(data.warehouse, latest.model_id):
         candidate = registry.recorded_candidate(data.warehouse, latest.model_id)
         refit = Choice(candidate, f"{latest.model_id} was stored by another version of {library}")
@@ -67,7 +78,7 @@ def current_model(data: TaskData) -> tuple[Trained | None, bool]:
     model = registry.load(data.warehouse, latest.model_id)
     if registry.unfit_reason(data, latest.model_id, model):
         return None, True
-    return Trained(latest.model_id, model), is_due
+    return Trained(latest.model_id, model), is_due or model.calibration is None
 
 
 def switch_model(data: TaskData, model_id: str, *, replacing: int = 0) -> None:

@@ -11,6 +11,7 @@ Share = Annotated[float, Field(gt=0, le=1)]
 # Audiences become file names.
 Name = Annotated[str, Field(pattern=r"^[a-z][a-z0-9_]*$")]
 Sql = Annotated[str | bool, Field(description="A SQL expression over the task's feature table")]
+Folds = Annotated[int, Field(ge=2)] | Literal["leave_one_out"]
 
 
 class Keys(Section):
@@ -37,12 +38,23 @@ class Flag(Section):
 
 
 class Backtest(Section):
-    folds: Annotated[int, Field(ge=2)] | Literal["leave_one_out"] = 10
+    folds: Folds = 10
     top_k: list[PositiveInt] = [10, 50, 100]
     top_percent: list[Annotated[int, Field(gt=0, le=100)]] = [5, 10, 20, 50]
     manual_review: str | None = Field(
         default=None, description="A labels model whose 1s are the rows that staff chose"
     )
+
+
+class Study(Section):
+    """A named comparison. It is reported, and never changes which model is used."""
+
+    description: str = ""
+    candidates: list[CandidateEntry] | None = None
+    folds: Folds | None = None
+    threshold: Share | None = Field(default=None, description="Flag at this uncalibrated output")
+    hindsight: bool = Field(default=False, description="Train on labels not yet known")
+    vars: dict[Name, Annotated[list[int | float], Field(min_length=1)]] = {}
 
 
 class Task(Section):
@@ -62,15 +74,24 @@ class Task(Section):
     select_by: str = "average_precision"
     retrain_days: PositiveInt = 30
     min_labels: Annotated[int, Field(ge=10)] = Field(default=25, description="Of each class")
+    until_trained: Literal["skip", "baseline"] = "skip"
+    history_years: PositiveInt | None = Field(default=None, description="The export to ask for")
     use_audit: list[str] = Field(default=[], description="Audit columns that models may see")
     topics: dict[str, Annotated[int, Field(ge=2)]] = {}
     reasons: PositiveInt = 10
     backtest: Backtest = Backtest()
+    studies: dict[Name, Study] = {}
     audience: Name = "porchlight"
     seed: Annotated[int, Field(ge=0, lt=2**31)] = 0
 
+    @property
+    def models(self) -> list[str]:
+        """The dbt models that it reads."""
+        return [*filter(None, [self.features, self.labels, self.backtest.manual_review])]
+
     @model_validator(mode="after")
     def _check_folds(self) -> Self:
-        if self.keys.time and self.backtest.folds == "leave_one_out":
+        folds = [self.backtest.folds, *(study.folds for study in self.studies.values())]
+        if self.keys.time and "leave_one_out" in folds:
             raise ValueError("leave_one_out would train on the future. Give a number of folds")
         return self

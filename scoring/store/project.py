@@ -34,9 +34,12 @@ def fingerprint(root: Path) -> str:
     return digest.hexdigest()[:16]
 
 
-def dbt_variables(root: Path) -> Any:
-    """The `vars` of the workspace's dbt_project.yml."""
-    return yaml.safe_load((root / "dbt_project.yml").read_bytes()).get("vars")
+def dbt_variables(root: Path) -> dict[str, Any]:
+    """The shipped project's `vars`, with the workspace's own on top."""
+    variables: dict[str, Any] = {}
+    for project in (SHIPPED, root):
+        variables |= yaml.safe_load((project / "dbt_project.yml").read_bytes()).get("vars") or {}
+    return variables
 
 
 def _files(project: Path) -> Iterator[Path]:

@@ -77,7 +77,8 @@ def _verify(warehouse: Warehouse, run: Run) -> None:
         )
         select
             count(*) = $rows and count(distinct entity_id) = $rows as "one score for each row",
-            count(*) filter (score between 0 and 1) = $rows as "scores between 0 and 1",
+            count(*) filter (score between 0 and 1) = $rows * $has_scores::integer
+                as "scores between 0 and 1",
             count(distinct rank) = coalesce(max(rank), 0) as "ranks without gaps",
             count(distinct rank) = count(rank) as "ranks without repeats",
             (select count(*) from explained) = $rows as "reasons that add up"
@@ -87,6 +88,7 @@ def _verify(warehouse: Warehouse, run: Run) -> None:
         as_of=run.as_of,
         run_id=run.run_id,
         rows=run.rows_scored,
+        has_scores=run.base_rate is not None,
     )
     if missing := [name for name, holds in checks.items() if not holds]:
         raise PorchlightError(f"The run's output lacks {' and '.join(missing)}, so none was kept.")

@@ -1,7 +1,8 @@
 """A scratch warehouse that holds only what was known on a past day."""
 
+import json
 import shutil
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from datetime import date
 from string import Template
@@ -11,10 +12,18 @@ from scoring.store.builds import run_dbt
 from scoring.store.schema import StoredTable, stored_tables
 from scoring.store.warehouse import Warehouse, literal, open_warehouse
 
+_CATALOG = ("features.catalog", "meta.tables")
+
 
 @contextmanager
 def rebuilt_as_of(
-    workspace: Workspace, warehouse: Warehouse, *, day: date, settled: date, models: Sequence[str]
+    workspace: Workspace,
+    warehouse: Warehouse,
+    *,
+    day: date,
+    settled: date,
+    models: Sequence[str],
+    variables: Mapping[str, object] | None = None,
 ) -> Iterator[Warehouse]:
     """Rebuild models and their ancestors from the records that began by `day`.
 
@@ -35,7 +44,8 @@ def rebuilt_as_of(
         warehouse.execute("detach scratch")
         run_dbt(
             workspace.root,
-            *("build", "--select", *(f"+{model}" for model in models)),
+            *("build", "--select", *(f"+{model}" for model in (*models, *_CATALOG))),
+            *("--vars", json.dumps(variables or {})),
             *("--exclude-resource-type", "test", "unit_test"),
             # Its own target folder keeps both this and the nightly build's parse cached.
             *("--target-path", "target/scratch", "--no-write-json"),

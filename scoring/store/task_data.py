@@ -32,12 +32,15 @@ class TaskData:
     warehouse: Warehouse
     catalog: Catalog
     name: str
+    task: Task
     spans: list[Span]
+    from_on: date
     as_of: date
 
     @classmethod
     def open(cls, workspace: Workspace, warehouse: Warehouse, catalog: Catalog, name: str) -> Self:
-        table = _find_table(catalog, name, "features", workspace.settings.tasks[name].features)
+        task = workspace.settings.tasks[name]
+        table = _find_table(catalog, name, "features", task.features)
         loaded, needed = read_spans(warehouse), main_sources(table.sources)
         if not needed:
             raise PorchlightError(
@@ -46,15 +49,12 @@ class TaskData:
             )
         if not loaded.keys() & needed:
             raise NotReadyError(f"nothing is loaded; it needs `score load {' or '.join(needed)}`")
-        as_of = max(loaded[source].through_on for source in needed if source in loaded)
         spans = [loaded[source] for source in table.sources if source in loaded]
-        data = cls(workspace, warehouse, catalog, name, spans, as_of)
+        from_on = min(span.from_on for span in spans if span.source in needed)
+        as_of = max(span.through_on for span in spans if span.source in needed)
+        data = cls(workspace, warehouse, catalog, name, task, spans, from_on, as_of)
         data._check_settings()
         return data
-
-    @property
-    def task(self) -> Task:
-        return self.workspace.settings.tasks[self.name]
 
     @property
     def is_demo(self) -> bool:

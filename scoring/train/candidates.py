@@ -49,9 +49,12 @@ class Candidate(BaseModel):
         return set() if self.rule else set(ALGORITHMS[self.algorithm].libraries)
 
 
+def baseline_candidate(data: TaskData) -> Candidate:
+    return Candidate(name=BASELINE, algorithm="rule", rule=data.task.baseline)
+
+
 def task_candidates(data: TaskData, names: Sequence[str] = ()) -> list[Candidate]:
     """The baseline rule, then the task's candidates, or else those named."""
-    baseline = Candidate(name=BASELINE, algorithm="rule", rule=data.task.baseline)
     listed = [each for entry in data.task.candidates for each in _expand(data, entry)]
     counts = Counter([BASELINE, MANUAL_REVIEW, SELECTED, *(each.name for each in listed)])
     if taken := [name for name, count in counts.items() if count > 1]:
@@ -65,7 +68,7 @@ def task_candidates(data: TaskData, names: Sequence[str] = ()) -> list[Candidate
                 by_name[name] if name in by_name else _expand(data, CandidateEntry(algorithm=name))
             )
         ]
-    return [baseline, *listed]
+    return [baseline_candidate(data), *listed]
 
 
 def _expand(data: TaskData, entry: CandidateEntry) -> Iterator[Candidate]:

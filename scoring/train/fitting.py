@@ -11,6 +11,7 @@ from scoring.errors import NotReadyError
 from scoring.store.catalog import Column
 from scoring.store.expressions import evaluate
 from scoring.store.task_data import DAY, ELIGIBLE, KNOWN_ON, LABEL, TaskData
+from scoring.train.algorithms import Network
 from scoring.train.calibration import Calibration
 from scoring.train.candidates import BASELINE, Candidate
 from scoring.train.encoding import Encoder
@@ -45,15 +46,29 @@ def has_enough_labels(labels: pl.Series, at_least: int) -> bool:
     return min((labels == 0).sum(), (labels == 1).sum()) >= at_least
 
 
+def label_shortage(data: TaskData, labels: pl.Series) -> str | None:
+    """Why these labels are too few to train on, or None if they are enough."""
+    if has_enough_labels(labels, data.task.min_labels):
+        return None
+    return (
+        f"too few labels are known by {data.as_of}: {(labels == 1).sum()} of 1 and "
+        f"{(labels == 0).sum()} of 0, and it needs {data.task.min_labels} of each"
+    )
+
+
+def uncalibrated_rule(data: TaskData, candidate: Candidate, rows: pl.DataFrame) -> Model:
+    """A rule needs no labels to rank rows, but without them it can give no probabilities."""
+    features, rule = _fit_rule(data, candidate, rows)
+    held_out = pl.DataFrame(schema={"score": float, "label": float, "eligible": bool})
+    return Model(
+        candidate, data.task.seed, features, [], rule, None, held_out, _sample(data, rows, features)
+    )
+
+
 class Fitter:
     """Fits encoders and topics once, and shares them among the candidates."""
 
     def __init__(self, data: TaskData, rows: pl.DataFrame) -> None:
-        if not has_enough_labels(rows[LABEL], data.task.min_labels):
-            raise NotReadyError(
-                f"too few labels are known by {data.as_of}: {(rows[LABEL] == 1).sum()} of 1 and "
-                f"{(rows[LABEL] == 0).sum()} of 0, and it needs {data.task.min_labels} of each"
-            )
         self.data = data
         self.rows = rows
         self.labels = rows[LABEL].to_numpy()
@@ -63,8 +78,10 @@ class Fitter:
         """Calibrate on later rows that a first fit has not seen, then fit on all rows."""
         predictor: Rule | Learned
         if candidate.rule:
-            features = [Feature.of(column) for column in _rule_inputs(self.data, candidate)]
-            predictor, later_output = self._fit_rule(candidate.rule, features)
+            features, predictor = _fit_rule(self.data, candidate, self.rows)
+            later_output = predictor.output(
+                self.rows[[each.name for each in features]].filter(self.later)
+            )
             topics, rows = [], self.rows
         else:
             predictor, later_output = self._fit_estimator(candidate)
@@ -81,19 +98,8 @@ class Fitter:
                 "eligible": self.rows[ELIGIBLE].filter(self.later),
             }
         )
-        kept = dict.fromkeys(
-            [*(column.name for column in self.data.inputs), *(each.name for each in features)]
-        )
-        seed = self.data.task.seed
-        sample = rows[list(kept)].sample(min(len(rows), _SAMPLE_ROWS), seed=seed, shuffle=True)
+        seed, sample = self.data.task.seed, _sample(self.data, rows, features)
         return Model(candidate, seed, features, topics, predictor, calibration, held_out, sample)
-
-    def _fit_rule(self, sql: str, features: list[Feature]) -> tuple[Rule, Floats]:
-        inputs = self.rows[[feature.name for feature in features]]
-        values = evaluate(sql, inputs).to_numpy()
-        known = values[np.isfinite(values)]
-        rule = Rule(sql, typical=float(np.median(known)) if len(known) else 0.0)
-        return rule, rule.output(inputs.filter(self.later))
 
     def _fit_estimator(self, candidate: Candidate) -> tuple[Learned, Floats]:
         allowed = {each.name for each in self._features if each.group not in candidate.without}
@@ -103,18 +109,20 @@ class Fitter:
             raise NotReadyError(f"no input of {candidate.name} varies in the training rows")
         matrix = self._matrix if all(is_kept) else self._matrix[:, is_kept]
 
-        first, final = (
-            candidate.estimator(seed=self.data.task.seed, slots=slots) for _ in range(2)
-        )
+        estimator = candidate.estimator(seed=self.data.task.seed, slots=slots)
         try:
-            first.fit(matrix[self.earlier], self.labels[self.earlier])
+            if isinstance(estimator, Network):
+                # Two fits of a network differ too much for one to calibrate the other.
+                estimator.fit(matrix, self.labels, held_out=self.later)
+                later_output = estimator.output(matrix[self.later])
+            else:
+                estimator.fit(matrix[self.earlier], self.labels[self.earlier])
+                later_output = estimator.output(matrix[self.later])
+                estimator.fit(matrix, self.labels)
         except (ValueError, TypeError) as error:
-            reason = str(error).splitlines()[0]
-            raise self.data.mistake(
-                "candidates", f"{candidate.name} cannot be fitted. {reason}"
-            ) from None
-        final.fit(matrix, self.labels)
-        return Learned(Encoder(slots), final), first.output(matrix[self.later])
+            problem = f"{candidate.name} cannot be fitted. {str(error).splitlines()[0]}"
+            raise self.data.mistake("candidates", problem) from None
+        return Learned(Encoder(slots), estimator), later_output
 
     @cached_property
     def _topics(self) -> list[Topics]:
@@ -164,6 +172,20 @@ def split_for_calibration(rows: pl.DataFrame, *, seed: int) -> tuple[Booleans, B
         members = order[labels.to_numpy()[order] == label]
         is_held_out[members[int(len(members) * (1 - _HELD_OUT_SHARE)) :]] = True
     return ~is_held_out, is_held_out
+
+
+def _fit_rule(
+    data: TaskData, candidate: Candidate, rows: pl.DataFrame
+) -> tuple[list[Feature], Rule]:
+    features, sql = [*map(Feature.of, _rule_inputs(data, candidate))], str(candidate.rule)
+    values = evaluate(sql, rows[[feature.name for feature in features]]).to_numpy()
+    known = values[np.isfinite(values)]
+    return features, Rule(sql, typical=float(np.median(known)) if len(known) else 0.0)
+
+
+def _sample(data: TaskData, rows: pl.DataFrame, features: list[Feature]) -> pl.DataFrame:
+    names = dict.fromkeys([*(each.name for each in data.inputs), *(each.name for each in features)])
+    return rows[list(names)].sample(min(len(rows), _SAMPLE_ROWS), seed=data.task.seed, shuffle=True)
 
 
 def _rule_inputs(data: TaskData, candidate: Candidate) -> list[Column]:

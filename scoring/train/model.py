@@ -54,7 +54,8 @@ class Model:
     features: list[Feature]
     topics: list[Topics]
     predictor: Rule | Learned
-    calibration: Calibration
+    # None for a rule that had too few labels: it ranks, but gives no scores.
+    calibration: Calibration | None
     # Score, label and eligibility of the later rows that calibrated it.
     held_out: pl.DataFrame
     # Training rows, with topics, that explanations and drift checks compare against.
@@ -68,8 +69,8 @@ class Model:
         return stored + [topics.column for topics in self.topics]
 
     @property
-    def base_rate(self) -> float:
-        return float(self.held_out["label"].to_numpy().mean())
+    def base_rate(self) -> float | None:
+        return float(self.held_out["label"].to_numpy().mean()) if self.calibration else None
 
     def prepare(self, rows: pl.DataFrame) -> pl.DataFrame:
         """Add the features that are learned, as `output` needs them."""
@@ -77,6 +78,9 @@ class Model:
 
     def output(self, prepared: pl.DataFrame) -> Floats:
         return self.predictor.output(prepared.select(pl.selectors.by_name(self.feature_names)))
+
+    def scores(self, output: Floats) -> Floats:
+        return self.calibration(output) if self.calibration else np.full(len(output), np.nan)
 
     @property
     def feature_names(self) -> list[str]:
@@ -101,7 +105,7 @@ class Model:
             "seed": self.seed,
             "features": [asdict(feature) for feature in self.features],
             "topics": [asdict(topics) for topics in self.topics],
-            "calibration": asdict(self.calibration),
+            "calibration": self.calibration and asdict(self.calibration),
         }
         if isinstance(self.predictor, Rule):
             parts["rule"] = asdict(self.predictor)
@@ -129,7 +133,7 @@ class Model:
             features=[Feature(**feature) for feature in parts["features"]],
             topics=[Topics(**topics) for topics in parts["topics"]],
             predictor=predictor,
-            calibration=Calibration(**parts["calibration"]),
+            calibration=Calibration(**parts["calibration"]) if parts["calibration"] else None,
             held_out=pl.read_parquet(files["held_out"]),
             sample=pl.read_parquet(files["sample"]),
         )

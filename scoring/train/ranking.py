@@ -27,7 +27,8 @@ def flag(rule: Flag, ranks: Integers, scores: Floats, cutoff: Floats | float) ->
         return eligible & (ranks <= _share_of(int(eligible.sum()), rule.share))
     if rule.capacity:
         return eligible & (ranks <= rule.capacity)
-    return eligible & (scores >= cutoff)
+    # Without scores nobody can be ruled out.
+    return eligible & ~(scores < cutoff)
 
 
 def recall_cutoff(scores: Floats, labels: Floats, recall: float) -> float:

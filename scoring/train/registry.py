@@ -4,7 +4,7 @@ import hashlib
 import json
 from dataclasses import dataclass
 from datetime import date
-from importlib.metadata import packages_distributions, version
+from importlib.metadata import distributions, version
 from typing import Any
 
 import polars as pl
@@ -21,11 +21,17 @@ from scoring.train.model import Model
 _LEARNING_SETTINGS = {"features", "labels", "keys", "eligible", "baseline", "select_by"}
 _LEARNING_SETTINGS |= {"candidates", "topics", "seed"}
 
+_RECORDED_LIBRARIES = (
+    *("porchlight", "numpy", "polars", "scikit-learn", "skops"),
+    *("xgboost", "catboost", "tensorflow", "keras"),
+)
+
 
 @dataclass(frozen=True)
 class Promotion:
     model_id: str
     promoted_on: date
+    history_from: date
     task_fingerprint: str
 
 
@@ -48,7 +54,7 @@ def register(data: TaskData, model: Model, rows: pl.DataFrame, *, reason: str) -
             seed=model.seed,
             trained_for=data.as_of,
             trained_at=utc_now(),
-            training_rows=len(rows),
+            training_rows=rows[LABEL].count(),
             training_positives=int(rows[LABEL].sum()),
             data_fingerprint=data_fingerprint,
             versions=versions,
@@ -115,7 +121,7 @@ def unfit_reason(data: TaskData, model_id: str, model: Model) -> str | None:
 def promotions(warehouse: Warehouse, task: str) -> list[Promotion]:
     """The models that the task has used, newest first."""
     rows = warehouse.rows(
-        "select model_id, promoted_on, task_fingerprint from meta.promotions "
+        "select * exclude (task, position) from meta.promotions "
         "where task = $task order by position desc",
         task=task,
     )
@@ -138,6 +144,7 @@ def promote(data: TaskData, model_id: str, *, replacing: int = 0) -> None:
         position=len(kept) + 1,
         model_id=model_id,
         promoted_on=data.as_of,
+        history_from=data.from_on,
         task_fingerprint=task_fingerprint(data),
     )
     data.warehouse.execute(
@@ -160,10 +167,10 @@ def task_fingerprint(data: TaskData) -> str:
 
 
 def _library_versions() -> dict[str, str]:
-    installed = packages_distributions()
-    modules = ("numpy", "polars", "sklearn", "skops", "xgboost", "catboost")
-    names = ["porchlight", *(name for module in modules for name in installed.get(module, ()))]
-    return {name: version(name) for name in names}
+    installed = {
+        each.name.removesuffix("-cpu").removesuffix("_cpu"): each for each in distributions()
+    }
+    return {name: installed[name].version for name in _RECORDED_LIBRARIES if name in installed}
 
 
 def _digest(content: bytes) -> str:

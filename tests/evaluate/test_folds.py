@@ -58,6 +58,8 @@ def test_snapshots_fold_by_day_and_train_only_on_matured_labels():
     folds = make_folds(rows, task(), Period())
     assert [fold.name for fold in folds] == [str(day) for day in steps[3:7]]
     assert [rows.filter(fold.train)[DAY].max() for fold in folds] == steps[:4]
+    with_hindsight = make_folds(rows, task(), Period(), hindsight=True)
+    assert [rows.filter(fold.train)[DAY].max() for fold in with_hindsight] == steps[:6]
 
 
 @pytest.mark.parametrize(("folds", "count", "names"), [(4, 4, 4), ("leave_one_out", 40, 1)])

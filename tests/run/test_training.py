@@ -79,3 +79,24 @@ def test_a_model_from_another_scikit_learn_is_refitted_from_its_settings(scored)
     scored.execute(f"delete from meta.model_files where model_id = '{model}'")
     assert "another version of scikit-learn" in scored.score("run", *TASK)
     assert current(scored) == model
+
+
+def test_a_longer_export_retrains_though_it_ends_on_the_same_day(scored):
+    scored.execute("update raw.loads set from_on = from_on - 30")
+    assert "trained" in scored.score("run", *TASK)
+
+
+def test_until_there_are_labels_the_rule_ranks_without_scores(built):
+    built.set_task("alert_found", until_trained="baseline", history_years=3)
+    built.execute("update labels.alert_found set known_on = known_on + 1000")
+    assert "Export at least 3 years" in built.score("run", *TASK)
+    rows = built.frame(
+        "from scored.latest join features.alerts on entity_id = alert_id order by rank"
+    )
+    assert rows["score"].is_null().all()
+    assert rows["flagged"].any()
+    assert rows["provider_smoothed_found_rate_360d"].is_sorted(descending=True)
+
+    built.execute("update labels.alert_found set known_on = known_on - 1000")
+    built.score("run", *TASK)
+    assert built.frame("from scored.latest")["score"].is_not_null().all()

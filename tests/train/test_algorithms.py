@@ -10,6 +10,10 @@ SETTINGS = {
     "adaboost": {"settings": {"n_estimators": 10}},
     "xgboost": {"settings": {"n_estimators": 20}},
     "catboost": {"settings": {"iterations": 5}},
+    "rnn_mlp": {
+        "settings": {"max_epochs": 2, "dense_layers": 1},
+        "without": ["spatial_aggregates"],
+    },
     "vote": {
         "members": [
             {"algorithm": "xgboost", "settings": {"n_estimators": 9}},

@@ -2,6 +2,7 @@
 
 from scoring.train.algorithms import boosting, scikit
 from scoring.train.algorithms.base import Estimator
+from scoring.train.algorithms.network import Network
 from scoring.train.algorithms.vote import Vote
 
 ALGORITHMS: dict[str, type[Estimator]] = {
@@ -14,7 +15,8 @@ ALGORITHMS: dict[str, type[Estimator]] = {
     "dummy": scikit.Dummy,
     "xgboost": boosting.XGBoost,
     "catboost": boosting.CatBoost,
+    "rnn_mlp": Network,
     "vote": Vote,
 }
 
-__all__ = ["ALGORITHMS", "Estimator", "Vote"]
+__all__ = ["ALGORITHMS", "Estimator", "Network", "Vote"]

@@ -8,7 +8,7 @@ from sklearn.dummy import DummyClassifier
 from sklearn.ensemble import AdaBoostClassifier, ExtraTreesClassifier, RandomForestClassifier
 from sklearn.impute import SimpleImputer
 from sklearn.linear_model import LinearRegression, LogisticRegression
-from sklearn.pipeline import Pipeline
+from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import FunctionTransformer, StandardScaler
 from sklearn.tree import DecisionTreeClassifier
 
@@ -17,6 +17,8 @@ from scoring.train.algorithms.base import Estimator, Units
 
 # All that a stored model may hold beyond what skops itself trusts.
 _TRUSTED = ["numpy.dtype", "sklearn.tree._tree.Tree"]
+# A shallow tree gains little from more, and the forest as a whole still sees every row.
+_MAX_ROWS_PER_TREE = 20_000
 
 
 class ScikitEstimator(Estimator):
@@ -40,12 +42,13 @@ class ScikitEstimator(Estimator):
         return self.pipeline[:-1].transform(matrix) if len(self.pipeline) > 1 else matrix
 
     def fit(self, matrix: Floats, labels: Floats) -> None:
-        model = self.model_class(**self.settings)
+        self._fit(matrix, labels, self.settings)
+
+    def _fit(self, matrix: Floats, labels: Floats, settings: dict[str, Any]) -> None:
+        model = self.model_class(**settings)
         if "random_state" in model.get_params():
             model.set_params(random_state=self.seed)
-        steps = [*self.preparation(), model]
-        self.pipeline = Pipeline([(str(number), step) for number, step in enumerate(steps)])
-        self.pipeline.fit(matrix, labels)
+        self.pipeline = make_pipeline(*self.preparation(), model).fit(matrix, labels)
 
     def output(self, matrix: Floats) -> Floats:
         return np.asarray(self.pipeline.predict_proba(matrix)[:, 1], dtype=float)
@@ -72,10 +75,13 @@ class RandomForest(ScikitEstimator):
     defaults: ClassVar = {"n_estimators": 300, "max_depth": 8, "min_samples_leaf": 5}
 
     def fit(self, matrix: Floats, labels: Floats) -> None:
-        self.settings["n_jobs"] = -1
-        super().fit(matrix, labels)
+        self._fit(matrix, labels, self._for_size(len(labels)) | self.settings | {"n_jobs": -1})
         # Threads would add up the trees in any order, and the last digits would vary.
         self.model.set_params(n_jobs=1)
+
+    def _for_size(self, rows: int) -> dict[str, Any]:
+        is_bounded = rows > _MAX_ROWS_PER_TREE and self.settings.get("bootstrap", True)
+        return {"bootstrap": True, "max_samples": _MAX_ROWS_PER_TREE} if is_bounded else {}
 
 
 class ExtraTrees(RandomForest):
@@ -107,21 +113,27 @@ class Linear(ScikitEstimator):
         ]
 
     def fit(self, matrix: Floats, labels: Floats) -> None:
-        super().fit(matrix.astype(float), labels)
+        preparation = make_pipeline(*self.preparation()).fit(matrix.astype(float))
+        # At unit variance a rare category would escape the penalty, so all are scaled as if even.
+        preparation[-1].scale_[[slot.value is not None for slot in self.slots]] = np.arcsinh(1) / 2
+        model = self.model_class(**self.settings).fit(
+            preparation.transform(matrix.astype(float)), labels
+        )
+        self.pipeline = make_pipeline(preparation, model)
 
     def prepared(self, matrix: Floats) -> Floats:
-        return super().prepared(matrix.astype(float))
+        return np.ascontiguousarray(self.pipeline[0].transform(matrix.astype(float)))
 
     def output(self, matrix: Floats) -> Floats:
         # Summed row by row: a matrix product's last digits depend on the row's place in the batch.
-        terms = np.ascontiguousarray(self.prepared(matrix)) * self.model.coef_.ravel()
+        terms = self.prepared(matrix) * self.model.coef_.ravel()
         return np.asarray(terms.sum(axis=1) + self.model.intercept_)
 
 
 class Logistic(Linear):
     units = "log_odds"
     model_class = LogisticRegression
-    defaults: ClassVar = {"C": 0.01, "max_iter": 1000}
+    defaults: ClassVar = {"C": 0.003, "max_iter": 1000}
 
 
 class Dummy(ScikitEstimator):
