@@ -10,29 +10,47 @@ from scoring.evaluate.folds import is_measurable
 from scoring.evaluate.metrics import measure
 from scoring.settings.tasks import Backtest
 from scoring.store.task_data import DAY, ENTITY, LABEL, TaskData
+from scoring.store.warehouse import quote
 
 _USUAL_RUNS = 14
+_USUAL_WEEKS = 8
 _BROKEN_SHARE_OF_USUAL = 0.1
 _LIVE_DAYS = 90
 _LIVE_METRICS = ("auc", "average_precision", "brier", "precision", "recall", "base_rate")
 
 
-def size_check(data: TaskData, rows: int) -> Check:
-    """A list that has all but vanished means that a feed went empty."""
-    sizes = data.warehouse.frame(
+def size_checks(data: TaskData, rows: int) -> list[Check]:
+    """A list or a week of data that has all but vanished means that a feed went empty."""
+    lists = data.warehouse.frame(
         "select rows_scored from scored.runs where task = $task and status = 'succeeded' "
         f"order by started_at desc limit {_USUAL_RUNS}",
         task=data.name,
     ).to_series()
-    if sizes.is_empty():
-        return Check("list", "rows", rows)
-    usual = float(np.median(sizes))
     # Going by the last run too means that a smaller list has to be forced through only once.
-    floor = min(usual, sizes[0])
-    if floor >= MIN_ROWS and rows < floor * _BROKEN_SHARE_OF_USUAL:
-        problem = f"there are {rows} rows to score, against a usual {usual:.0f}"
-        return Check("list", "rows", rows, usual, "broken", problem=problem)
-    return Check("list", "rows", rows, usual, "ok" if usual / 2 <= rows <= usual * 2 else "changed")
+    usual = min(float(np.median(lists)), lists[0]) if len(lists) else None
+    checks = [_size_check("rows", rows, usual, "rows to score")]
+    if time := data.task.keys.time:
+        weeks_ago = data.warehouse.frame(
+            f"select ($as_of - {quote(time)}::date) // 7 as weeks from {data.features.sql} "
+            f"where weeks between 0 and {_USUAL_WEEKS}",
+            as_of=data.as_of,
+        ).to_series()
+        latest, *earlier = np.bincount(weeks_ago, minlength=_USUAL_WEEKS + 1).tolist()
+        # Snapshots come less than weekly, and so have no usual week.
+        if usual_week := float(np.median(earlier)):
+            checks.append(
+                _size_check("rows_in_last_week", latest, usual_week, "rows in the last week")
+            )
+    return checks
+
+
+def _size_check(metric: str, rows: int, usual: float | None, what: str) -> Check:
+    if usual is None or usual / 2 <= rows <= usual * 2:
+        return Check("list", metric, rows, usual)
+    if usual >= MIN_ROWS and rows < usual * _BROKEN_SHARE_OF_USUAL:
+        problem = f"there are {rows} {what}, against a usual {usual:.0f}"
+        return Check("list", metric, rows, usual, "broken", problem=problem)
+    return Check("list", metric, rows, usual, "changed")
 
 
 def overlap_checks(data: TaskData, flagged: pl.Series) -> list[Check]:

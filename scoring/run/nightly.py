@@ -60,7 +60,7 @@ def _run_task(data: TaskData, run: Run, *, force: bool) -> None:
     # Feeds are checked before training, or a new model would learn the fault as normal.
     rows, checks = _checked_rows(data, trained.model if trained else None, force=force)
     if trained is None or is_due:
-        trained = train(data)
+        trained = _retrain(data)
         rows, checks = _checked_rows(data, trained.model, force=force)
 
     run.model_id = trained.model_id
@@ -83,12 +83,22 @@ def _run_task(data: TaskData, run: Run, *, force: bool) -> None:
         warn(f"{data.name}: the list is stale, because {run.reason}.")
 
 
+def _retrain(data: TaskData) -> Trained:
+    try:
+        return train(data)
+    except NotReadyError as error:
+        # Skipping would leave the last list looking current, with nobody told.
+        if data.warehouse.rows("from scored.latest where task = $task limit 1", task=data.name):
+            raise PorchlightError(f"It needs a new model, but {error}.") from None
+        raise
+
+
 def _checked_rows(
     data: TaskData, model: Model | None, *, force: bool
 ) -> tuple[pl.DataFrame, list[drift.Check]]:
     inputs = [column.name for column in data.inputs]
     rows = data.cohort([*inputs, *(model.columns if model else ())])
-    checks = [monitoring.size_check(data, len(rows))]
+    checks = monitoring.size_checks(data, len(rows))
     if model:
         rows = model.prepare(rows)
         checks += [drift.breakage_check(model, rows)] if len(rows) else []

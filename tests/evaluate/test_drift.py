@@ -53,12 +53,17 @@ def test_losing_the_one_input_that_ranks_is_breakage(scored):
     )
 
 
-def test_a_feed_that_went_empty_fails_until_it_is_accepted(scored):
-    scored.execute("delete from features.alerts where is_recent or is_open")
+def test_a_list_that_vanished_fails_until_it_is_accepted(scored):
+    scored.execute("update features.alerts set is_recent = false, is_open = false")
     assert "there are 0 rows to score" in scored.score("run", code=3)
     scored.score("run", "--force")
     scored.score("run")
     assert scored.published("from scored.latest").is_empty()
+
+
+def test_a_week_without_rows_fails_though_old_ones_are_still_open(scored):
+    scored.execute("update raw.loads set through_on = through_on + 7")
+    assert "there are 0 rows in the last week" in scored.score("run", code=3)
 
 
 @pytest.mark.parametrize(("source", "is_stale"), [("alerts", True), ("nothing", False)])
@@ -88,7 +93,7 @@ def test_live_performance_counts_only_scores_made_before_the_outcome(scored):
         update raw.loads set through_on = through_on + 14
         """
     )
-    scored.score("run", "--task", "alert_found")
+    scored.score("run", "--task", "alert_found", "--force")
 
     tonight = drift(scored, "as_of = (select max(as_of) from scored.runs)")
     live = dict(tonight.filter(kind="live")["metric", "value"].rows())

@@ -10,7 +10,11 @@ def current(space):
 
 
 def advance(space, days):
-    space.execute(f"update raw.loads set through_on = through_on + {days}")
+    """Move the data on in time, as if each day had brought a new export."""
+    space.execute(
+        f"update raw.loads set through_on = through_on + {days};"
+        f"update features.alerts set opened_on = opened_on + {days}"
+    )
 
 
 def test_retraining_follows_the_datas_days(scored):
@@ -100,3 +104,9 @@ def test_until_there_are_labels_the_rule_ranks_without_scores(built):
     built.execute("update labels.alert_found set known_on = known_on - 1000")
     built.score("run", *TASK)
     assert built.frame("from scored.latest")["score"].is_not_null().all()
+
+
+def test_a_task_that_had_a_list_fails_when_it_cannot_retrain(scored):
+    advance(scored, 30)
+    scored.execute("delete from labels.alert_found")
+    assert "needs a new model, but too few labels" in scored.score("run", *TASK, code=3)
