@@ -20,28 +20,20 @@ provider_days as (
 
 days_before as (
     select
+        {% for days in windows %}
+            {% set before = '(history ' ~ porchlight.days_before(days) ~ ')' %}
+            coalesce(sum(alerts) over {{ before }}, 0)::integer as alerts_{{ days }}d,
+            coalesce(sum(referrals) over {{ before }}, 0)::integer as referrals_{{ days }}d,
+            coalesce(sum(people_found) over {{ before }}, 0)::integer as found_{{ days }}d,
+            sum(response_seconds) over {{ before }} / 3600 as response_hours_{{ days }}d,
+        {% endfor %}
         provider,
-        happened_on,
-        {% for days in windows %}
-            coalesce(sum(alerts) over last_{{ days }}d, 0)::integer as alerts_{{ days }}d,
-            coalesce(sum(referrals) over last_{{ days }}d, 0)::integer as referrals_{{ days }}d,
-            coalesce(sum(people_found) over last_{{ days }}d, 0)::integer as found_{{ days }}d,
-            sum(response_seconds) over last_{{ days }}d / 3600 as response_hours_{{ days }}d
-            {{- ',' if not loop.last }}
-        {% endfor %}
+        happened_on
     from provider_days
-    window
-        {% for days in windows %}
-            last_{{ days }}d as (
-                partition by provider
-                order by happened_on
-                range between interval {{ days }} day preceding and interval 1 day preceding
-            ){{ ',' if not loop.last }}
-        {% endfor %}
+    window history as (partition by provider order by happened_on)
 )
 
 select
-    alerts.alert_id,
     {% for days in windows %}
         days_before.alerts_{{ days }}d as provider_alerts_{{ days }}d,
         days_before.referrals_{{ days }}d as provider_referrals_{{ days }}d,
@@ -49,8 +41,9 @@ select
         days_before.found_{{ days }}d / nullif(days_before.referrals_{{ days }}d, 0)
             as provider_found_rate_{{ days }}d,
         days_before.response_hours_{{ days }}d / nullif(days_before.referrals_{{ days }}d, 0)
-            as provider_response_hours_{{ days }}d{{ ',' if not loop.last }}
+            as provider_response_hours_{{ days }}d,
     {% endfor %}
+    alerts.alert_id
 from alerts
 left join days_before
     on alerts.provider = days_before.provider and alerts.opened_on = days_before.happened_on

@@ -18,10 +18,7 @@ priors as (
         (coalesce(sum(people_found) over last_360d, 0) + 1)
         / (coalesce(sum(referrals) over last_360d, 0) + 2) as found_rate
     from days
-    window last_360d as (
-        order by happened_on
-        range between interval 360 day preceding and interval 1 day preceding
-    )
+    window last_360d as (order by happened_on {{ porchlight.days_before(360) }})
 )
 
 select

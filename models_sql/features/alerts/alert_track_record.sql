@@ -55,7 +55,6 @@ nearby as (
 -- Each rate is pulled towards that of the wider group around it.
 rates as (
     select
-        everywhere.alert_id,
         {{ porchlight.smoothed_rate('everywhere.finds', 'everywhere.searches', 0.5, 2) }}
             as overall_success,
         {{ porchlight.smoothed_rate('by_time.finds', 'by_time.searches', 'overall_success', 20) }}
@@ -63,15 +62,17 @@ rates as (
         {{ porchlight.smoothed_rate(
             'by_provider.finds', 'by_provider.searches', 'overall_success', 10
         ) }} as provider_success,
-        {{ porchlight.smoothed_rate('by_shift.finds', 'by_shift.searches', 'provider_success', 10) }}
-            as provider_shift_success,
+        {{ porchlight.smoothed_rate(
+            'by_shift.finds', 'by_shift.searches', 'provider_success', 10
+        ) }} as provider_shift_success,
         {% for radius, wider, weight in [
             (1000, 'provider_success', 20), (250, 'success_1000m', 10), (50, 'success_250m', 5)
         ] %}
             {{ porchlight.smoothed_rate(
                 'nearby.finds_%dm' % radius, 'nearby.searches_%dm' % radius, wider, weight
-            ) }} as success_{{ radius }}m{{ ',' if not loop.last }}
+            ) }} as success_{{ radius }}m,
         {% endfor %}
+        everywhere.alert_id
     from everywhere
     inner join by_provider on everywhere.alert_id = by_provider.alert_id
     inner join by_shift on everywhere.alert_id = by_shift.alert_id

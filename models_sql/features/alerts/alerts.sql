@@ -1,3 +1,5 @@
+-- The columns depend on the variables, so they cannot be listed.
+-- noqa: disable=AM04,RF02
 select
     details.*,
     duplicates.* exclude (alert_id),

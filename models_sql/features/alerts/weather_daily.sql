@@ -42,7 +42,7 @@ observed as (
     select
         * replace (
             coalesce(temperature_mean_c, (temperature_max_c + temperature_min_c) / 2)
-            as temperature_mean_c
+                as temperature_mean_c
         )
     from merged
 ),
@@ -54,11 +54,10 @@ days as (
 
 -- arg_max passes over nulls, so each figure is carried forward on its own.
 select
-    days.weather_on,
     {% for figure in figures %}
-        arg_max(observed.{{ figure }}, observed.observed_on) as {{ figure }}
-        {{- ',' if not loop.last }}
+        arg_max(observed.{{ figure }}, observed.observed_on) as {{ figure }},
     {% endfor %}
+    days.weather_on
 from days
 inner join observed
     on observed.observed_on between days.weather_on - {{ carry_days }} and days.weather_on
