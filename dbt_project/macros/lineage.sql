@@ -3,12 +3,13 @@
     {{ return(graph.nodes.values() | selectattr('resource_type', 'eq', 'model') | list if execute else []) }}
 {% endmacro %}
 
-{# One row per model and direct parent, and one with no parent, as a `values` list. #}
+{# One row per model or seed and direct parent, and one with no parent, as a `values` list. #}
 {% macro lineage_edges() %}
+    {% set nodes = graph.nodes.values() if execute else [] %}
     values
     (null, null, null, null, null, null)
-    {%- for node in porchlight.project_models() %}
-        {%- for parent_id in [none] + node.depends_on.nodes %}
+    {%- for node in nodes if node.resource_type in ('model', 'seed') %}
+        {%- for parent_id in [none] + node.depends_on.get('nodes', []) %}
     , (
         {{ porchlight.text_literal(node.unique_id) }},
         {{ porchlight.text_literal(node.schema) }},

@@ -6,6 +6,6 @@ models:
       - {name: table_name, description: Name of the table}
       - {name: description, description: What the table holds}
       - {name: audience, description: "The audience that a mart names in its meta, if any"}
-      - {name: sql_fingerprint, description: Changes when the SQL of the table or an ancestor does}
+      - {name: sql_fingerprint, description: Changes with the SQL or seeds behind the table}
       - {name: built_from, description: "The table and every model above it, as schema.table"}
       - {name: sources, description: The loaded sources that the table is built from}

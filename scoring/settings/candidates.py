@@ -30,6 +30,7 @@ class CandidateEntry(Section):
     rule: str | None = None
     members: list["CandidateEntry"] = []
     without: list[str] = Field(default=[], description="Feature groups to leave out")
+    only: list[str] = Field(default=[], description="The inputs to use, with * as a wildcard")
     grid: dict[str, list[Any] | Range] = {}
     sample: PositiveInt | None = Field(default=None, description="Try this many grid points")
     leave_out_each_group: bool = False

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from fnmatch import fnmatchcase
 from typing import Any
 
 from pydantic import BaseModel, ConfigDict
@@ -13,6 +14,7 @@ from scoring.settings.candidates import CandidateEntry, Range
 from scoring.store.task_data import TaskData
 from scoring.train.algorithms import ALGORITHMS, Estimator, Vote
 from scoring.train.encoding import Slot
+from scoring.train.features import Feature
 from scoring.train.topics import TOPIC_GROUP
 
 BASELINE = "baseline"
@@ -33,6 +35,11 @@ class Candidate(BaseModel):
     rule: str | None = None
     members: list["Candidate"] = []
     without: list[str] = []
+    only: list[str] = []
+
+    def uses(self, feature: Feature) -> bool:
+        is_named = any(fnmatchcase(feature.name, pattern) for pattern in self.only or ["*"])
+        return is_named and feature.group not in self.without
 
     def estimator(self, *, seed: int, slots: Sequence[Slot]) -> Estimator:
         """A new estimator, not yet fitted."""
@@ -79,9 +86,11 @@ def _expand(data: TaskData, entry: CandidateEntry) -> Iterator[Candidate]:
     )
     _check(data, name, entry, groups)
     members = [each for member in entry.members for each in _expand(data, member)]
-    if any(member.algorithm in {"rule", "dummy"} or member.without for member in members):
+    if any(
+        member.algorithm in {"rule", "dummy"} or member.without or member.only for member in members
+    ):
         raise data.mistake(
-            "candidates", f"no member of {name} can be a rule or dummy, or use `without`."
+            "candidates", f"no member of {name} can be a rule or dummy, or choose its inputs."
         )
 
     defaults = {} if entry.rule else ALGORITHMS[entry.algorithm].defaults
@@ -94,6 +103,7 @@ def _expand(data: TaskData, entry: CandidateEntry) -> Iterator[Candidate]:
             rule=entry.rule,
             members=members,
             without=entry.without,
+            only=entry.only,
         )
         yield whole
         for group in groups if entry.leave_out_each_group else ():
@@ -129,6 +139,10 @@ def _check(data: TaskData, name: str, entry: CandidateEntry, groups: list[str]) 
         known = () if entry.rule else ALGORITHMS[entry.algorithm].setting_names()
         if setting not in known:
             refuse(f"{name} has no setting '{setting}'. {suggest(setting, known)}")
+    inputs = [column.name for column in data.inputs]
+    for pattern in entry.only:
+        if not any(fnmatchcase(each, pattern) for each in inputs):
+            refuse(f"no input matches '{pattern}'. {suggest(pattern, inputs)}")
     for group in entry.without:
         if group not in {TOPIC_GROUP, *groups}:
             refuse(f"'{group}' is no feature group. {suggest(group, groups)}")

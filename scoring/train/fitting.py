@@ -17,7 +17,7 @@ from scoring.train.candidates import BASELINE, Candidate
 from scoring.train.encoding import Encoder
 from scoring.train.features import Feature
 from scoring.train.model import Learned, Model, Rule, with_topics
-from scoring.train.topics import TOPIC_GROUP, Topics
+from scoring.train.topics import Topics
 
 _HELD_OUT_SHARE = 0.2
 _MIN_PER_CLASS = 5
@@ -87,7 +87,10 @@ class Fitter:
             predictor, later_output = self._fit_estimator(candidate)
             used = {slot.feature for slot in predictor.encoder.slots}
             features = [feature for feature in self._features if feature.name in used]
-            topics, rows = [] if TOPIC_GROUP in candidate.without else self._topics, self._prepared
+            topics, rows = (
+                [each for each in self._topics if used & {topic.name for topic in each.features}],
+                self._prepared,
+            )
 
         labels = self.labels[self.later]
         calibration = Calibration.fit(later_output, labels, predictor.units)
@@ -102,7 +105,7 @@ class Fitter:
         return Model(candidate, seed, features, topics, predictor, calibration, held_out, sample)
 
     def _fit_estimator(self, candidate: Candidate) -> tuple[Learned, Floats]:
-        allowed = {each.name for each in self._features if each.group not in candidate.without}
+        allowed = {each.name for each in self._features if candidate.uses(each)}
         is_kept = [slot.feature in allowed for slot in self._encoder.slots]
         slots = [slot for slot in self._encoder.slots if slot.feature in allowed]
         if not slots:

@@ -54,3 +54,11 @@ def test_a_locked_warehouse_names_its_holder(built):
         printed = built.score("run", code=1)
         holder.communicate(b"\n")
     assert f"(PID {holder.pid})" in printed
+
+
+def test_lineage_reaches_seeds_and_sources(built_city):
+    [alerts] = built_city.frame(
+        "from meta.tables where table_schema = 'features' and table_name = 'alerts'"
+    ).to_dicts()
+    assert {"seeds.alert_words", "features.weather_daily"} <= set(alerts["built_from"])
+    assert alerts["sources"] == ["alerts", "weather"]

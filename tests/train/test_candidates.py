@@ -54,6 +54,7 @@ def test_each_feature_group_is_left_out_once(built):
         ([{"algorithm": "logistic", "without": ["wether"]}], "Did you mean 'weather'"),
         (["logistic", "logistic"], "'logistic' is taken"),
         ([{"algorithm": "logistic", "name": "baseline"}], "'baseline' is taken"),
+        ([{"algorithm": "logistic", "only": ["chanel"]}], "Did you mean 'channel'"),
         (["vote"], "needs `members`"),
         ([{"algorithm": "xgboost", "grid": {"max_depth": list(range(501))}}], "at most 500"),
     ],
@@ -61,3 +62,14 @@ def test_each_feature_group_is_left_out_once(built):
 def test_mistakes_name_the_setting_and_the_cure(built, entries, message):
     with pytest.raises(PorchlightError, match=f"tasks.alert_found.candidates: .*{message}"):
         expand(built, *entries)
+
+
+def test_a_model_sees_only_the_inputs_that_its_candidate_allows(built):
+    only = ["found_50m_*d", "temperature_*"]
+    built.set_task(
+        "alert_found", candidates=[{"algorithm": "logistic", "only": only, "without": ["weather"]}]
+    )
+    built.score("train", "--task", "alert_found", "--algorithm", "logistic")
+    built.score("run", "--task", "alert_found")
+    used = built.frame("from scored.global_explanations")["feature"].drop_nulls()
+    assert set(used) == {f"found_50m_{days}d" for days in (7, 28, 60, 360)}
