@@ -20,11 +20,22 @@ vars:
   alert_windows_days: [7, 28, 60, 360]
   # A smoothed found rate adds this many referrals at the overall rate.
   alert_smoothing_referrals: 10
+  # Chronic shelter use is this many stay days out of 365, forecast this many days ahead.
+  chronic_threshold_days: 180
+  chronic_horizon_days: 182
+  chronic_step_days: 30
 
 models:
   porchlight:
     +materialized: table
-    staging: {+schema: staging, +materialized: view}
+    staging:
+      +schema: staging
+      +materialized: view
+      # The input layer stores their rows, so these need no relation of their own.
+      hifis: {+materialized: ephemeral}
+      hmis: {+materialized: ephemeral}
+    inputs: {+schema: inputs}
+    intermediate: {+schema: intermediate}
     features: {+schema: features}
     labels: {+schema: labels}
     # Views, so that they show a scoring run as soon as it ends.

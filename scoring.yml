@@ -2,7 +2,22 @@
 timezone: UTC      # whose days count; set it before the first load
 max_age_days: 3    # a list is stale once no load has moved its data on for this long
 
+shelter:
+  exclusion_list: null    # a file of client ids that are never stored, one on each line
+
 tasks:
+  chronic:
+    description: Whether the person will be in chronic shelter use six months from now
+    features: client_timestep
+    labels: chronic
+    keys: {entity: client_id, time: as_of}
+    cohort: is_latest
+    eligible: status = 'active' and not is_chronic
+    flag: {capacity: 50}
+    baseline: stay_days_183d
+    candidates: [xgboost, random_forest, logistic]
+    select_by: average_precision
+
   alert_found:
     description: Whether outreach would find the person within a week
     features: alerts

@@ -13,9 +13,15 @@ app = typer.Typer()
 
 @app.command()
 def load(
-    source: Annotated[str, typer.Argument(metavar="SOURCE", help="alerts or weather.")],
+    source: Annotated[
+        str, typer.Argument(metavar="SOURCE", help="alerts, weather, hifis or hmis.")
+    ],
     path: Annotated[
-        Path, typer.Argument(metavar="PATH", help="CSV, xlsx, Parquet or JSON, gzipped or not.")
+        Path,
+        typer.Argument(
+            metavar="PATH",
+            help="CSV, xlsx, Parquet or JSON, gzipped or not. For hmis, a zip or folder.",
+        ),
     ],
     layout: Annotated[
         str | None,
@@ -29,6 +35,9 @@ def load(
     units: Annotated[
         str | None, typer.Option(help="For weather that does not state them: metric or us.")
     ] = None,
+    force: Annotated[
+        bool, typer.Option("--force", help="Take a snapshot much smaller or older than the last.")
+    ] = False,
 ) -> None:
     """Load an export into the warehouse. It is safe to repeat, and a bad file changes nothing."""
     from scoring.console import say
@@ -48,5 +57,6 @@ def load(
             through_on=through_on,
             date_order=date_order,
             units=units,
+            force=force,
         )
     say(str(summary))

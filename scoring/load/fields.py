@@ -45,6 +45,19 @@ def parse_decimal(text: pl.Expr) -> pl.Expr:
     return pl.when(number.is_finite()).then(number)
 
 
+def parse_amount(text: pl.Expr) -> pl.Expr:
+    """Money and the like. A mark before exactly three digits groups thousands, as in $1,200."""
+    bare = text.str.replace_all(r"[\s$'\u{2019}]|CAD|USD|kg", "")
+    ungrouped = bare.str.replace(r"^(\d{1,3})(?:,(\d{3})(\.\d*)?|\.(\d{3})(,\d*))$", "$1$2$3$4$5")
+    return parse_decimal(ungrouped)
+
+
+def parse_yes_no(text: pl.Expr) -> pl.Expr:
+    answers = dict.fromkeys(["y", "yes", "true", "1", "1.0", "o", "oui"], True)
+    answers |= dict.fromkeys(["n", "no", "false", "0", "0.0", "non"], False)
+    return text.str.to_lowercase().replace_strict(answers, default=None, return_dtype=pl.Boolean)
+
+
 def parse_choice(
     text: pl.Series, phrases: Mapping[str, list[str]], choices: Iterable[str]
 ) -> pl.Series:

@@ -1,5 +1,7 @@
 """Load one export: read it whole, then write it in one transaction."""
 
+from collections.abc import Callable
+from dataclasses import replace
 from datetime import date
 from pathlib import Path
 
@@ -7,15 +9,23 @@ import polars as pl
 
 from scoring.console import working
 from scoring.errors import PorchlightError, suggest
-from scoring.load import alerts, weather
+from scoring.load import alerts, hifis, hmis, weather
 from scoring.load.layout import DateOrder
+from scoring.load.records import Records
+from scoring.load.snapshot import Snapshot
 from scoring.load.source import Batch, Request, Source, Span
-from scoring.load.summary import LoadSummary
+from scoring.load.summary import LoadSummary, Note
 from scoring.load.times import today
 from scoring.settings.workspace import SETTINGS_FILE, Workspace
+from scoring.store.spans import read_spans
 from scoring.store.warehouse import Warehouse, utc_now
 
-SOURCES = {"alerts": alerts.SOURCE, "weather": weather.SOURCE}
+SOURCES = {
+    "alerts": alerts.SOURCE,
+    "weather": weather.SOURCE,
+    "hifis": hifis.SOURCE,
+    "hmis": hmis.SOURCE,
+}
 
 
 def load_source(
@@ -29,25 +39,33 @@ def load_source(
     through_on: date | None = None,
     date_order: DateOrder | None = None,
     units: str | None = None,
+    force: bool = False,
     is_demo: bool = False,
 ) -> LoadSummary:
     if source not in SOURCES:
         raise PorchlightError(f"'{source}' is not a source. {suggest(source, SOURCES)}")
     timezone = workspace.settings.timezone
     _check_fits_stored_loads(warehouse, timezone, is_demo)
+    _check_no_rival(warehouse, source)
     if through_on and through_on > today(timezone):
         raise PorchlightError(f"--through {through_on} is in the future. Give today or earlier.")
     options = {key: value for key, value in [("date_order", date_order), ("units", units)] if value}
 
     with working(f"Loading {path.name}"):
-        batch = SOURCES[source].read(Request(path, layout, options, timezone, is_demo), warehouse)
+        batch = SOURCES[source].read(Request(path, layout, options, workspace, is_demo), warehouse)
         for records in batch.files:
             records.check_faults()
         span = _span_after(warehouse, source, batch.span, from_on, through_on)
         remarks = batch.remarks.copy()
-        if span | batch.span != span:
+        if people := SOURCES[source].people:
+            snapshot = Snapshot(warehouse, source, people, batch)
+            if not force:
+                snapshot.check(path.name)
+            remarks += snapshot.forget_leavers(workspace)
+        elif span | batch.span != span:
             remarks.append("Rows outside the span are stored, but not used.")
         with warehouse.transaction():
+            rows_new = _write(warehouse, SOURCES[source], batch)
             summary = LoadSummary(
                 source=source,
                 file_name=path.name,
@@ -56,9 +74,9 @@ def load_source(
                 from_on=span.from_on,
                 through_on=span.through_on,
                 rows_taken=sum(records.rows.height for records in batch.files),
-                rows_new=_write(warehouse, SOURCES[source], batch),
-                set_aside=[each.note for file in batch.files for each in file.rows_set_aside],
-                notes=[note for records in batch.files for note in records.notes],
+                rows_new=rows_new if SOURCES[source].key else None,
+                set_aside=_by_file(batch, lambda file: [each.note for each in file.rows_set_aside]),
+                notes=_by_file(batch, lambda file: file.notes),
                 unmapped=batch.unmapped,
                 remarks=remarks,
                 is_demo=is_demo,
@@ -84,6 +102,14 @@ def _check_fits_stored_loads(warehouse: Warehouse, timezone: str, is_demo: bool)
                 f"The stored times are in {stored['timezone']}, but {SETTINGS_FILE} says "
                 f"{timezone}. Set `timezone` back, or load everything into a new workspace."
             )
+
+
+def _check_no_rival(warehouse: Warehouse, source: str) -> None:
+    for rival in read_spans(warehouse).keys() & SOURCES[source].rivals:
+        raise PorchlightError(
+            f"This workspace holds {rival} data. Two systems' ids and spans do not line up, so "
+            f"{source} needs a workspace of its own: make one with `score init DIR`."
+        )
 
 
 def _span_after(
@@ -120,6 +146,16 @@ def _write(warehouse: Warehouse, source: Source, batch: Batch) -> int:
         warehouse.insert(table, rows)
         rows_new += rows.height
     return rows_new
+
+
+def _by_file(batch: Batch, notes_of: Callable[[Records], list[Note]]) -> list[Note]:
+    """Row numbers need their file's name where a load has several."""
+    is_mixed = len({file.file_name for file in batch.files}) > 1
+    return [
+        replace(note, text=f"{file.file_name}: {note.text}") if is_mixed else note
+        for file in batch.files
+        for note in notes_of(file)
+    ]
 
 
 def _record(warehouse: Warehouse, summary: LoadSummary, batch: Batch) -> None:

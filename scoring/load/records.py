@@ -1,5 +1,6 @@
 """A file's rows by field, and the account of those that could not be used."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 
 import polars as pl
@@ -62,6 +63,13 @@ class Records:
         """Tell the user about these rows in the summary."""
         if len(row_numbers := self.rows.filter(where)["row_number"]):
             self.notes.append(Note.about(row_numbers, text))
+
+    def parse_or_blank(self, field: str, parse: Callable[[pl.Expr], pl.Expr]) -> None:
+        """Parse a field that a row can do without."""
+        parsed = self.rows.select(parse(pl.col(field))).to_series()
+        is_unreadable = self.rows[field].is_not_null() & parsed.is_null()
+        self.note(is_unreadable, f"unreadable in '{self.headers.get(field)}', and left empty")
+        self.update(**{field: parsed})
 
     def leave_out(self, where: pl.Expr | pl.Series, text: str) -> None:
         """Drop rows that are not this source's business."""
@@ -129,7 +137,7 @@ class Records:
             field: pl.coalesce(
                 *(cells(n, field) for n in self.layout.columns.get(field, [])), nothing
             )
-            for field in self.layout.FIELDS
+            for field in self.layout.FIELDS or self.layout.columns
         }
         filters = [
             fold(cells(name)).is_in(pl.select(fold(pl.lit(pl.Series(kept)))).to_series().to_list())

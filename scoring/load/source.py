@@ -9,6 +9,7 @@ import polars as pl
 
 from scoring.load.records import Records
 from scoring.load.summary import Note
+from scoring.settings.workspace import Workspace
 from scoring.store.warehouse import Warehouse
 
 
@@ -17,8 +18,12 @@ class Request:
     path: Path
     layout: str | None
     options: Mapping[str, str]  # layout keys that were given on the command line
-    timezone: str
+    workspace: Workspace
     is_demo: bool
+
+    @property
+    def timezone(self) -> str:
+        return self.workspace.settings.timezone
 
 
 @dataclass(frozen=True)
@@ -44,6 +49,7 @@ class Batch:
     span: Span
     unmapped: list[Note] = field(default_factory=list)
     remarks: list[str] = field(default_factory=list)
+    withheld: set[str] = field(default_factory=set)  # ids of people who may not be stored
 
 
 @dataclass(frozen=True)
@@ -53,3 +59,7 @@ class Source:
     read: Callable[[Request, Warehouse], Batch]
     # Rows replace stored ones with the same key. Without one, the source is a snapshot.
     key: tuple[str, ...] = ()
+    # A snapshot's table with one row per person. Whoever leaves it is forgotten everywhere.
+    people: str | None = None
+    # Sources that fill the same input tables, and so cannot share a workspace with this one.
+    rivals: tuple[str, ...] = ()

@@ -36,7 +36,7 @@ class LoadSummary:
     from_on: date
     through_on: date
     rows_taken: int
-    rows_new: int
+    rows_new: int | None  # None for a snapshot
     set_aside: list[Note]
     notes: list[Note]
     unmapped: list[Note]
@@ -48,11 +48,11 @@ class LoadSummary:
         return sum(note.count for note in self.set_aside)
 
     def __str__(self) -> str:
+        new = "a snapshot" if self.rows_new is None else f"{self.rows_new:,} new"
         lines = [
             f"Loaded {'demo ' if self.is_demo else ''}{self.source} from {self.file_name} "
             f"(layout: {self.layout}).",
-            f"Rows taken: {self.rows_taken:,} ({self.rows_new:,} new). "
-            f"Set aside: {self.rows_set_aside:,}.",
+            f"Rows taken: {self.rows_taken:,} ({new}). Set aside: {self.rows_set_aside:,}.",
             f"Span: {self.from_on} through {self.through_on}, in {self.timezone}.",
             *self.remarks,
         ]

@@ -32,12 +32,18 @@ def to_local(utc: pl.Expr, timezone: str) -> pl.Expr:
 
 
 def parse_times(
-    records: Records, fields: Sequence[str], timezone: str, *, file_offset: int | None = None
+    records: Records,
+    fields: Sequence[str],
+    timezone: str,
+    *,
+    file_offset: int | None = None,
+    dispensable: Sequence[str] = (),
 ) -> None:
     """Replace each field with local times, and set aside rows where one is unreadable.
 
     Adds FIELD_written, the time on the file's own clock, and FIELD_utc. `file_offset` is the
-    seconds by which that clock is ahead of UTC, where the file states it.
+    seconds by which that clock is ahead of UTC, where the file states it. An unreadable
+    `dispensable` field is left empty instead.
     """
     parts = {field: _split(records.rows[field]) for field in fields}
     order = _date_order(records, {field: each["day"] for field, each in parts.items()})
@@ -58,7 +64,10 @@ def parse_times(
                 f"{field}_is_bad": records.rows[field].is_not_null() & times["local"].is_null(),
             }
         )
-    for field in fields:
+    for field in dispensable:
+        header = records.headers.get(field)
+        records.note(pl.col(f"{field}_is_bad"), f"unreadable in '{header}', and left empty")
+    for field in (each for each in fields if each not in dispensable):
         records.set_aside(
             pl.col(f"{field}_is_bad"),
             "unreadable date or time",

@@ -24,9 +24,18 @@ def check_timezone(name: str) -> str:
     return name
 
 
+class Shelter(Section):
+    """What the hifis and hmis loaders leave out."""
+
+    exclusion_list: str | None = None
+    keep_hiv_status: bool = False
+    keep_domestic_violence: bool = False
+
+
 class Settings(Section):
     timezone: str = "UTC"
     max_age_days: PositiveInt = 3
+    shelter: Shelter = Shelter()
     presets: dict[str, CandidateEntry] = {}
     tasks: dict[Name, Task] = {}
 

@@ -14,7 +14,7 @@ from scoring.store.swap import swap_file, swap_folder
 from scoring.store.warehouse import Warehouse, literal, quote
 
 # The oldest format that BI tools' drivers are still on.
-_STORAGE_VERSION = "v1.0.0"
+STORAGE_VERSION = "v1.0.0"
 
 
 def publish(
@@ -69,12 +69,12 @@ def _write_parquet(warehouse: Warehouse, audience: Audience, folder: Path, *, la
 
 
 def _write_database(warehouse: Warehouse, audience: Audience, path: Path, parquet: Path) -> None:
-    options = f"storage_version '{_STORAGE_VERSION}'"
+    options = f"storage_version '{STORAGE_VERSION}'"
     warehouse.execute(f"attach {literal(str(path))} as staged ({options})")
     try:
         with warehouse.transaction():
             for table in audience.tables:
-                rows = _reading(_file(parquet, table))
+                rows = reading(_file(parquet, table))
                 warehouse.execute(f"create schema if not exists staged.{quote(table.schema)}")
                 warehouse.execute(f"create table staged.{table.sql} as {rows}")
                 warehouse.execute(_comments(table))
@@ -87,7 +87,7 @@ def _file(folder: Path, table: Table) -> Path:
     return folder / f"{table}.parquet"
 
 
-def _reading(file: Path) -> str:
+def reading(file: Path) -> str:
     return f"from read_parquet({literal(glob.escape(str(file)))}, hive_partitioning = false)"
 
 
@@ -109,7 +109,7 @@ def _last_published(query: str, table: Table, file: Path) -> str:
     if not file.exists():
         return f"{query} limit 0"
     columns = ", ".join(map(quote, published_columns(table)))
-    return f"select {columns} from (({query} limit 0) union all by name {_reading(file)})"
+    return f"select {columns} from (({query} limit 0) union all by name {reading(file)})"
 
 
 def _comments(table: Table) -> str:

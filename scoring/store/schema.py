@@ -29,7 +29,7 @@ class StoredTable:
 def stored_tables() -> list[StoredTable]:
     return [
         StoredTable(
-            schema=source["name"],
+            schema=source.get("schema", source["name"]),
             name=table["name"],
             types={column["name"]: column["data_type"] for column in table["columns"]},
             meta=table.get("config", {}).get("meta", {}),

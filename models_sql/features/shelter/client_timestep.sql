@@ -1,0 +1,43 @@
+{% set stay_counts = [
+    'stay_days_7d', 'stay_days_90d', 'stay_days_183d', 'stay_days_365d',
+    'stay_days_kept_at_horizon', 'current_streak_days', 'longest_streak_365d', 'streaks_365d',
+    'current_episode_days', 'episodes_365d', 'episodes_total',
+] %}
+
+select
+    days.client_id,
+    days.as_of,
+    days.is_latest,
+    days.status,
+    coalesce(stays.stay_days_365d, 0) >= {{ porchlight.days_setting('chronic_threshold_days') }}
+        as is_chronic,
+    service_use.* exclude (client_id, as_of),
+    {% for name in stay_counts %}
+        coalesce(stays.{{ name }}, 0) as {{ name }},
+    {% endfor %}
+    stays.days_since_first_stay,
+    stays.days_since_last_stay,
+    stays.shelter,
+    stays.shelter_type,
+    stays.shelter_mean_stay_days,
+    days.days_since_last_service,
+    days.status = 'housed' as is_housed,
+    circumstances.* exclude (client_id, as_of),
+    case
+        when {{ porchlight.is_possible_birth('clients.born_on', 'days.first_service_on') }}
+            then date_sub('year', clients.born_on, days.as_of)::integer
+    end as age_years,
+    clients.weight_kg,
+    clients.veteran_status,
+    clients.gender,
+    clients.race,
+    clients.indigenous_status,
+    clients.citizenship
+from {{ ref('client_days') }} as days
+inner join {{ ref('clients') }} as clients on days.client_id = clients.client_id
+inner join {{ ref('client_service_use') }} as service_use
+    on days.client_id = service_use.client_id and days.as_of = service_use.as_of
+left join {{ ref('client_stay_patterns') }} as stays
+    on days.client_id = stays.client_id and days.as_of = stays.as_of
+left join {{ ref('client_circumstances') }} as circumstances
+    on days.client_id = circumstances.client_id and days.as_of = circumstances.as_of

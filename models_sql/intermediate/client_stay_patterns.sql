@@ -1,0 +1,84 @@
+{{ config(materialized='ephemeral') }}
+
+{% set horizon = porchlight.days_setting('chronic_horizon_days') %}
+
+with
+
+stays as (
+    select
+        *,
+        -- The usual break between episodes in studies of shelter use.
+        coalesce(days_away >= 30, true) as begins_episode
+    from {{ ref('service_spells') }}
+    where service = 'stay'
+),
+
+counted as (
+    select
+        days.client_id,
+        days.as_of,
+        {% for window in [7, 90, 183, 365] %}
+            sum({{ porchlight.spell_days('days.as_of', window) }})::integer
+                as stay_days_{{ window }}d,
+        {% endfor %}
+        sum({{ porchlight.spell_days('days.as_of', [365 - horizon, 0] | max) }})::integer
+            as stay_days_kept_at_horizon,
+        max({{ porchlight.spell_days('days.as_of', 365) }})::integer as longest_streak_365d,
+        count(*) filter (where spells.last_on > days.as_of - 365)::integer as streaks_365d,
+        count(*) filter (where spells.begins_episode)::integer as episodes_total,
+        count(*) filter (where spells.begins_episode and spells.first_on > days.as_of - 365)::integer
+            as episodes_365d,
+        min(spells.first_on) as first_stay_on,
+        max(spells.first_on) as streak_began_on,
+        max(spells.first_on) filter (where spells.begins_episode) as episode_began_on,
+        least(max(spells.last_on), days.as_of) as last_stay_on
+    from {{ ref('client_days') }} as days
+    inner join stays as spells on days.client_id = spells.client_id and days.as_of >= spells.first_on
+    group by days.client_id, days.as_of
+),
+
+-- Where two stays begin on one day, the later stands for it.
+arrivals as (
+    select
+        client_id,
+        first_on,
+        organization as shelter,
+        service_type as shelter_type
+    from {{ ref('service_records') }}
+    where service = 'stay' and first_on is not null
+    qualify row_number() over (
+        partition by client_id, first_on order by started_at desc, organization asc, service_type asc
+    ) = 1
+),
+
+patterns as (
+    select
+        counted.* exclude (first_stay_on, streak_began_on, episode_began_on, last_stay_on),
+        arrivals.shelter,
+        arrivals.shelter_type,
+        (counted.as_of - counted.first_stay_on)::integer as days_since_first_stay,
+        (counted.as_of - counted.last_stay_on)::integer as days_since_last_stay,
+        case
+            when counted.last_stay_on = counted.as_of
+                then counted.as_of - counted.streak_began_on + 1
+            else 0
+        end::integer as current_streak_days,
+        case
+            when counted.last_stay_on > counted.as_of - 30
+                then counted.as_of - counted.episode_began_on + 1
+            else 0
+        end::integer as current_episode_days
+    from counted
+    asof inner join arrivals
+        on counted.client_id = arrivals.client_id and counted.as_of >= arrivals.first_on
+)
+
+select
+    *,
+    -- Shelters differ in how long they let people stay.
+    case
+        when shelter is not null and count(*) filter (where stay_days_7d > 0) over same_shelter >= 5
+            then round(avg(stay_days_365d) filter (where stay_days_7d > 0) over same_shelter, 1)
+    end as shelter_mean_stay_days
+from patterns
+window same_shelter as (partition by shelter, as_of)

@@ -1,0 +1,76 @@
+with
+
+services as (
+    select
+        services.*,
+        (span.through_on + 1)::timestamp as data_ends_at
+    from {{ ref('client_services') }} as services
+    cross join {{ ref('client_span') }} as span
+    where services.started_at::date <= span.through_on
+),
+
+move_ins as (
+    select distinct
+        client_id,
+        started_at as moved_in_at
+    from services
+    where is_move_in
+),
+
+limited as (
+    select
+        services.*,
+        clients.died_on,
+        case when services.service = 'stay' then move_ins.moved_in_at end as moved_in_at
+    from services
+    left join {{ ref('clients') }} as clients on services.client_id = clients.client_id
+    asof left join move_ins
+        on services.client_id = move_ins.client_id and services.started_at < move_ins.moved_in_at
+),
+
+ended as (
+    select
+        *,
+        least(ended_at, moved_in_at, died_on::timestamp, data_ends_at) as counted_until
+    from limited
+),
+
+-- A stay counts on each day of which it covers 15 minutes; other services on any that they touch.
+dated as (
+    select
+        *,
+        started_at::date as started_on,
+        case
+            when service <> 'stay' or started_at::time <= time '23:45' then started_at::date
+            else started_at::date + 1
+        end as first_on,
+        case
+            when service not in ('{{ porchlight.timed_services() | join("', '") }}')
+                then started_at::date
+            when service <> 'stay'
+                then greatest(started_at, counted_until - interval 1 microsecond)::date
+            when counted_until >= started_at + interval 15 minute
+                then (counted_until - interval 15 minute)::date
+        end as last_on
+    from ended
+)
+
+select
+    client_id,
+    record_id,
+    service,
+    service_type,
+    organization,
+    service_reason,
+    is_move_in,
+    started_at,
+    ended_at,
+    started_on,
+    case when first_on <= last_on then first_on end as first_on,
+    case when first_on <= last_on then last_on end as last_on,
+    case
+        when counted_until = least(ended_at, data_ends_at) then null
+        when counted_until = died_on then 'death'
+        else 'move_in'
+    end as cut_short_by
+from dated
