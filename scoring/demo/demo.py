@@ -15,7 +15,7 @@ _SEED = 2020
 
 
 def run_demo(workspace: Workspace) -> None:
-    from scoring.demo import city
+    from scoring.demo import city, shelter
     from scoring.load.load import load_source
     from scoring.run.nightly import run_nightly
     from scoring.run.tasks import has_failures, open_built
@@ -29,6 +29,7 @@ def run_demo(workspace: Workspace) -> None:
     with TemporaryDirectory() as folder, open_warehouse(workspace.warehouse_path) as warehouse:
         with working("Writing synthetic exports"):
             exports = city.write_exports(Path(folder), seed=_SEED)
+            exports["hifis"] = shelter.write_export(Path(folder), seed=_SEED)
         for source, path in exports.items():
             say(str(load_source(workspace, warehouse, source, path, is_demo=True)))
     run_dbt(workspace.root, "build")
@@ -43,7 +44,10 @@ def run_demo(workspace: Workspace) -> None:
         outcome = run_nightly(built, [name for name in names if name not in stopped])
     if outcome.has_failures or has_failures(stopped):
         raise PorchlightError("The demo did not finish: see the failure above.")
-    say("Next: query marts.alert_queue in published/porchlight.duckdb, or try `score backtest`.")
+    say(
+        "Next: query marts.chronic_at_risk or marts.alert_queue in published/porchlight.duckdb, "
+        "or try `score backtest`."
+    )
 
 
 def clear_demo(workspace: Workspace) -> None:
