@@ -56,3 +56,19 @@ def built(built_city, tmp_path):
 @pytest.fixture
 def scored(scored_city, tmp_path):
     return scored_city.copy(tmp_path / "city")
+
+
+@pytest.fixture(scope="session")
+def scored_shelter(tmp_path_factory):
+    """A synthetic shelter system after two nights a month apart. Copy it before changing it."""
+    from scoring.demo.shelter import write_export
+
+    shelter = Space.new(tmp_path_factory.mktemp("shelter") / "shelter")
+    shelter.set_task(
+        "chronic", candidates=["logistic"], flag={"capacity": 8}, backtest={"folds": 2}
+    )
+    export = write_export(shelter.root, seed=1, clients=600, years=3)
+    for span in (["--through", "2024-11-30"], []):
+        shelter.score("load", "hifis", export, *span)
+        shelter.score("run", "--build")
+    return shelter

@@ -29,7 +29,9 @@ reach as (
         min(started_on) over so_far as first_service_on,
         max(max(coalesce(last_on, started_on))) over so_far as served_until,
         max(max(last_on) filter (where is_move_in)) over so_far as housed_until,
-        max(max(started_on) filter (where is_move_in)) over so_far as moved_in_on
+        max(max(started_on) filter (where is_move_in)) over so_far as moved_in_on,
+        max(max(started_on) filter (where service = 'stay' and first_on = started_on))
+            over so_far as last_arrival_on
     from records
     group by client_id, started_on
     window so_far as (partition by client_id order by started_on)
@@ -40,12 +42,14 @@ stays as (
     where service = 'stay'
 ),
 
-exits_to_housing as (
-    select distinct
+exits as (
+    select
         client_id,
-        started_on as exited_on
+        started_on as exited_on,
+        bool_or(wording = 'Permanent housing') as is_to_housing
     from {{ ref('client_facts') }}
-    where kind = 'exit_destination' and wording = 'Permanent housing'
+    where kind = 'exit_destination'
+    group by client_id, started_on
 ),
 
 candidates as (
@@ -64,6 +68,7 @@ served as (
         reach.first_service_on,
         reach.housed_until,
         reach.moved_in_on,
+        reach.last_arrival_on,
         greatest(candidates.as_of - reach.served_until, 0) as days_since_last_service
     from candidates
     asof inner join reach
@@ -74,14 +79,12 @@ served as (
 placed as (
     select
         served.*,
-        exits_to_housing.exited_on,
+        case when exits.is_to_housing then exits.exited_on end as left_for_housing_on,
         case when stays.last_on is not null then least(stays.last_on, served.as_of) end
             as last_stay_on
     from served
     asof left join stays on served.client_id = stays.client_id and served.as_of >= stays.first_on
-    asof left join exits_to_housing
-        on served.client_id = exits_to_housing.client_id
-        and served.as_of >= exits_to_housing.exited_on
+    asof left join exits on served.client_id = exits.client_id and served.as_of >= exits.exited_on
 ),
 
 housing as (
@@ -90,7 +93,7 @@ housing as (
         -- A housing record that nobody closed must not hide someone who is back in shelter.
         coalesce(last_stay_on > greatest(moved_in_on, as_of - 30), false) as is_back_in_shelter,
         coalesce(housed_until >= as_of, false) as has_housing_record,
-        coalesce(exited_on > coalesce(last_stay_on, date '0001-01-01'), false) as left_for_housing
+        left_for_housing_on > coalesce(last_arrival_on, date '0001-01-01') as has_left_for_housing
     from placed
 )
 
@@ -100,11 +103,10 @@ select
     housing.is_latest,
     housing.first_service_on,
     housing.days_since_last_service::integer as days_since_last_service,
-    housing.has_housing_record,
     case
         when housing.died_on <= housing.as_of then 'deceased'
         when housing.has_housing_record and not housing.is_back_in_shelter then 'housed'
-        when housing.left_for_housing then 'housed'
+        when housing.has_left_for_housing then 'housed'
         when housing.days_since_last_service >= 90 then 'inactive'
         when stale.client_id is not null then 'stale'
         else 'active'

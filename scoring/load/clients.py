@@ -18,6 +18,7 @@ CLIENT = pl.col("client_id")
 _ID_HEADERS = {"id", "clientid", "personalid"}
 # Model-labelled, in English and French.
 _HIV = r"\b(hiv|aids|vih|sida|hopwa)\b|immunod[eé]ficien|antiretroviral|ryan white"
+_OTHER_AIDS = r"(hearing|mobility|walking|visual|sleep) aids"
 _DOMESTIC_VIOLENCE = (
     r"\b(dv|ipv|vaw)\b|\bfleeing\b|violence (against women|conjugale|familiale)|(abused|battered) w"
     r"|(domestic|family|partner|spousal|spouse|gender.based)\W+(\w+\W+)?(violence|abuse|assault)"
@@ -53,6 +54,7 @@ def is_sensitive(text: pl.Expr, settings: Shelter) -> pl.Expr:
         (_HIV, settings.keep_hiv_status),
         (_DOMESTIC_VIOLENCE, settings.keep_domestic_violence),
     ]
+    text = text.str.replace_all(f"(?i){_OTHER_AIDS}", "")
     matches = [text.str.contains(f"(?i){words}") for words, is_kept in topics if not is_kept]
     return pl.any_horizontal(False, *matches).fill_null(False)
 

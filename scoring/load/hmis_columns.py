@@ -91,6 +91,8 @@ EXIT = File(
     "Exit.csv",
     _OF_ENROLLMENT | {"exited_on": "ExitDate", "destination": "Destination"},
     is_essential=True,
+    # A lost exit would leave a stay open, or a dead person on the list.
+    max_set_aside=0,
 )
 SERVICES = File(
     "Services.csv",

@@ -29,6 +29,7 @@ class File:
     required: dict[str, str]
     optional: dict[str, str] = field(default_factory=dict)
     is_essential: bool = False
+    max_set_aside: float = 0.05
 
 
 class Export:
@@ -56,6 +57,7 @@ class Export:
             return pl.DataFrame(schema=types)
         layout = Layout.model_construct(
             columns=columns,
+            max_set_aside=file.max_set_aside,
             optional=list(columns.keys() - file.required.keys()),
             date_order=self._request.options.get("date_order"),  # type: ignore[arg-type]
         )

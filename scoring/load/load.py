@@ -60,7 +60,7 @@ def load_source(
         if people := SOURCES[source].people:
             snapshot = Snapshot(warehouse, source, people, batch)
             if not force:
-                snapshot.check(path.name)
+                snapshot.check(path.name, (span | batch.span).through_on)
             remarks += snapshot.forget_leavers(workspace)
         elif span | batch.span != span:
             remarks.append("Rows outside the span are stored, but not used.")

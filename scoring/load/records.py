@@ -98,8 +98,12 @@ class Records:
         if count > limit * total and not is_few:
             raise self._too_many(
                 faults,
-                f"{count:,} of {total:,} rows cannot be used, which is over the layout's "
-                f"`max_set_aside` of {limit:g}.",
+                f"{count:,} of {total:,} rows cannot be used, which is over "
+                + (
+                    f"the layout's `max_set_aside` of {limit:g}."
+                    if self.layout.FIELDS
+                    else f"the limit of {limit:.0%}."
+                ),
             )
 
     def error(self, field: str, where: pl.Expr | pl.Series, problem: str) -> PorchlightError:

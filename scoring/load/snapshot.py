@@ -1,6 +1,6 @@
 """Guard a snapshot of people, which replaces the last one and forgets whoever it lacks."""
 
-from datetime import timedelta
+from datetime import date, timedelta
 
 import polars as pl
 
@@ -26,8 +26,8 @@ class Snapshot:
         self._withdrawn = self._stored & batch.withheld
         self._absent = self._stored - batch.withheld - set(batch.tables[people][self._key])
 
-    def check(self, file_name: str) -> None:
-        if problem := self._shortfall():
+    def check(self, file_name: str, through_on: date) -> None:
+        if problem := self._shortfall(through_on):
             raise PorchlightError(
                 f"{file_name} {problem}, so it looks partial or old, and nothing was loaded. If it "
                 "is right, load it with --force: people who are not in it lose their score history."
@@ -47,7 +47,7 @@ class Snapshot:
         forget(workspace, self._warehouse, self._source, leavers)
         return remarks
 
-    def _shortfall(self) -> str | None:
+    def _shortfall(self, through_on: date) -> str | None:
         if len(self._absent) > max(_ALWAYS_TOLERATED, _MOST_PEOPLE_LOST * len(self._stored)):
             return f"lacks {len(self._absent):,} of the {len(self._stored):,} stored clients"
         for table, rows in self._batch.tables.items():
@@ -55,10 +55,7 @@ class Snapshot:
             before = owners.filter(~pl.col(self._key).is_in(self._withdrawn)).height
             if before - rows.height > max(_ALWAYS_TOLERATED, _MOST_ROWS_LOST * before):
                 return f"has {rows.height:,} rows for {table}, which holds {before:,}"
-        last, through_on = (
-            read_spans(self._warehouse).get(self._source),
-            self._batch.span.through_on,
-        )
+        last = read_spans(self._warehouse).get(self._source)
         if last and last.through_on - through_on > _MOST_TIME_LOST:
             return f"runs through {through_on}, and the last load through {last.through_on}"
         return None

@@ -1,0 +1,32 @@
+# Steps from the input layer to features.client_timestep. The tables look past any one day, so a
+# feature must read them only up to its as_of.
+models:
+  - name: service_records
+    description: One row per record begun by the data's last day, with the days that it counts on.
+    columns:
+      - {name: first_on, description: The first day that counts; null if none does}
+      - {name: last_on, description: "The last, which is at most the data's last day"}
+      - {name: cut_short_by, description: "death or move_in, where that came before its own end"}
+
+  - name: service_spells
+    description: >
+      One row per client, service and unbroken run of days; for a counted service, per day. A
+      client's spells of one service never overlap.
+    columns:
+      - {name: uses_per_day, description: "The day's records for a counted service, else 1"}
+      - {name: days_away, description: Days without the service since the spell before}
+
+  - name: stale_spells
+    description: One row per run of days on which a client is in a stay, with no record for a year.
+
+  - name: client_days
+    description: The rows of features.client_timestep and labels.chronic, with each one's status.
+
+  - name: client_service_use
+    description: Each client-day's use of the ten services, in total and in the six latest steps.
+
+  - name: client_stay_patterns
+    description: Windows, streaks and episodes, for each client-day that follows a stay.
+
+  - name: client_circumstances
+    description: What had been noted about the client by each client-day.
