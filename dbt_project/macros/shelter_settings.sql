@@ -16,6 +16,10 @@
     {{ return(['reservations', 'turnaways', 'food_bank', 'goods_and_services', 'spdat']) }}
 {% endmacro %}
 
+{% macro is_timed(service) -%}
+    {{ service }} in ('{{ porchlight.timed_services() | join("', '") }}')
+{%- endmacro %}
+
 {# How many days of a row of service_spells, aliased `spells`, lie in the `days` ending on `last`. #}
 {% macro spell_days(last, days) -%}
     greatest(least(spells.last_on, {{ last }}) - greatest(spells.first_on - 1, {{ last }} - {{ days }}), 0)

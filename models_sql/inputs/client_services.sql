@@ -1,3 +1,3 @@
-select * from {{ ref('stg_hifis_services') }}
+select * from {{ ref('stg_hifis_services') }}  -- noqa: AM04
 union all by name
 select * from {{ ref('stg_hmis_services') }}

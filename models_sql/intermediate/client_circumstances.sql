@@ -38,7 +38,7 @@ facts as (
         wording,
         amount,
         coalesce(started_on, date '0001-01-01') as started_on,
-        case when kind in ('{{ ending | join("', '") }}') then ended_on end as ended_on
+        case when kind in {{ ending }} then ended_on end as ended_on
     from {{ ref('client_facts') }}
     {% for kind in ['service_type', 'organization', 'service_reason'] %}
         union all
@@ -57,16 +57,16 @@ facts as (
 
 by_kind as (
     select
-        days.client_id,
-        days.as_of,
+        steps.client_id,
+        steps.as_of,
         facts.kind,
         list_sort(list_distinct(list(facts.wording))) as wordings,
         round(sum(facts.amount), 2) as total,
         max((facts.started_on, facts.amount, facts.wording)) as latest
-    from {{ ref('client_days') }} as days
-    inner join facts on days.client_id = facts.client_id and days.as_of >= facts.started_on
-    where facts.ended_on is null or facts.ended_on > days.as_of
-    group by days.client_id, days.as_of, facts.kind
+    from {{ ref('client_days') }} as steps
+    inner join facts on steps.client_id = facts.client_id and steps.as_of >= facts.started_on
+    where facts.ended_on is null or facts.ended_on > steps.as_of
+    group by steps.client_id, steps.as_of, facts.kind
 ),
 
 by_day as (
@@ -105,13 +105,13 @@ household_sizes as (
 )
 
 select
-    by_day.* exclude (household, disabling_condition),
+    by_day.* exclude (household, disabling_condition),  -- noqa: RF02
     by_day.household as household_id,
     by_day.disabling_condition = 1 as has_disabling_condition,
     coalesce(household_sizes.household_size, 1) as household_size,
     -- A family on record may have only one member who is a client.
     coalesce(household_sizes.household_size > 1, false)
-    or len(list_filter(by_day.relationships, lambda role: role <> 'Head of household')) > 0
+    or not list_has_all(['Head of household'], by_day.relationships)
         as has_family
 from by_day
 left join household_sizes

@@ -6,8 +6,8 @@ records as (
 
 calendar as (
     select
-        from_on + unnest(range(through_on - from_on + 1))::integer as as_of,
-        through_on
+        through_on,
+        from_on + unnest(range(through_on - from_on + 1))::integer as as_of
     from {{ ref('client_span') }}
 ),
 
@@ -113,4 +113,6 @@ select
     end as status
 from housing
 left join {{ ref('stale_spells') }} as stale
-    on housing.client_id = stale.client_id and housing.as_of between stale.first_on and stale.last_on
+    on
+        housing.client_id = stale.client_id
+        and housing.as_of between stale.first_on and stale.last_on

@@ -6,22 +6,22 @@ with
 
 by_service as (
     select
-        days.client_id,
-        days.as_of,
+        steps.client_id,
+        steps.as_of,
         spells.service,
         {% for back in range(6) %}
             sum(
                 spells.uses_per_day
-                * {{ porchlight.spell_days('days.as_of - ' ~ back * step, step) }}
+                * {{ porchlight.spell_days('steps.as_of - ' ~ back * step, step) }}
             )::integer as uses_{{ back }},
         {% endfor %}
         sum(
-            spells.uses_per_day * (least(spells.last_on, days.as_of) - spells.first_on + 1)
+            spells.uses_per_day * (least(spells.last_on, steps.as_of) - spells.first_on + 1)
         )::integer as uses_total
-    from {{ ref('client_days') }} as days
+    from {{ ref('client_days') }} as steps
     left join {{ ref('service_spells') }} as spells
-        on days.client_id = spells.client_id and days.as_of >= spells.first_on
-    group by days.client_id, days.as_of, spells.service
+        on steps.client_id = spells.client_id and steps.as_of >= spells.first_on
+    group by steps.client_id, steps.as_of, spells.service
 )
 
 select

@@ -15,26 +15,27 @@ stays as (
 
 counted as (
     select
-        days.client_id,
-        days.as_of,
+        steps.client_id,
+        steps.as_of,
         {% for window in [7, 90, 183, 365] %}
-            sum({{ porchlight.spell_days('days.as_of', window) }})::integer
+            sum({{ porchlight.spell_days('steps.as_of', window) }})::integer
                 as stay_days_{{ window }}d,
         {% endfor %}
-        sum({{ porchlight.spell_days('days.as_of', [365 - horizon, 0] | max) }})::integer
+        sum({{ porchlight.spell_days('steps.as_of', [365 - horizon, 0] | max) }})::integer
             as stay_days_kept_at_horizon,
-        max({{ porchlight.spell_days('days.as_of', 365) }})::integer as longest_streak_365d,
-        count(*) filter (where spells.last_on > days.as_of - 365)::integer as streaks_365d,
+        max({{ porchlight.spell_days('steps.as_of', 365) }})::integer as longest_streak_365d,
+        count(*) filter (where spells.last_on > steps.as_of - 365)::integer as streaks_365d,
         count(*) filter (where spells.begins_episode)::integer as episodes_total,
-        count(*) filter (where spells.begins_episode and spells.first_on > days.as_of - 365)::integer
+        count(*) filter (where spells.begins_episode and spells.first_on > steps.as_of - 365)
             as episodes_365d,
         min(spells.first_on) as first_stay_on,
         max(spells.first_on) as streak_began_on,
         max(spells.first_on) filter (where spells.begins_episode) as episode_began_on,
-        least(max(spells.last_on), days.as_of) as last_stay_on
-    from {{ ref('client_days') }} as days
-    inner join stays as spells on days.client_id = spells.client_id and days.as_of >= spells.first_on
-    group by days.client_id, days.as_of
+        least(max(spells.last_on), steps.as_of) as last_stay_on
+    from {{ ref('client_days') }} as steps
+    inner join stays as spells
+        on steps.client_id = spells.client_id and steps.as_of >= spells.first_on
+    group by steps.client_id, steps.as_of
 ),
 
 -- Where two stays begin on one day, the later stands for it.
@@ -47,13 +48,14 @@ arrivals as (
     from {{ ref('service_records') }}
     where service = 'stay' and first_on is not null
     qualify row_number() over (
-        partition by client_id, first_on order by started_at desc, organization asc, service_type asc
+        partition by client_id, first_on
+        order by started_at desc, organization asc, service_type asc
     ) = 1
 ),
 
 patterns as (
     select
-        counted.* exclude (first_stay_on, streak_began_on, episode_began_on, last_stay_on),
+        counted.*,
         arrivals.shelter,
         arrivals.shelter_type,
         (counted.as_of - counted.first_stay_on)::integer as days_since_first_stay,

@@ -45,8 +45,7 @@ dated as (
             else started_at::date + 1
         end as first_on,
         case
-            when service not in ('{{ porchlight.timed_services() | join("', '") }}')
-                then started_at::date
+            when not {{ porchlight.is_timed('service') }} then started_at::date
             when service <> 'stay'
                 then greatest(started_at, counted_until - interval 1 microsecond)::date
             when counted_until >= started_at + interval 15 minute

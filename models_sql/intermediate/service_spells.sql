@@ -7,7 +7,7 @@ records as (
         first_on,
         max(last_on) as last_on,
         count(*) as record_count,
-        service in ('{{ porchlight.timed_services() | join("', '") }}') as is_timed
+        {{ porchlight.is_timed('service') }} as is_timed
     from {{ ref('service_records') }}
     where first_on is not null and service <> 'other'
     group by client_id, service, first_on

@@ -13,7 +13,7 @@ sums as (
         count(*)::integer as people,
         count(*) filter (where clients.is_chronic)::integer as chronic_now,
         sum(latest.score) as expected,
-        sum(case when clients.is_chronic then 0 * latest.score else latest.score end) as expected_new,
+        sum(latest.score * (not clients.is_chronic)::integer) as expected_new,
         -- The spread of a sum of independent outcomes, each with its own chance.
         1.96 * sqrt(sum(latest.score * (1 - latest.score))) as margin
     from {{ source('scored', 'latest') }} as latest

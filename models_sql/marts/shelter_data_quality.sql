@@ -54,14 +54,12 @@ problems (client_id, record_id, started_on, problem, treatment) as (
         'Record runs past the client''s death',
         'Ended at the death'
     from records
-    where
-        cut_short_by = 'death'
-        and service in ('{{ porchlight.timed_services() | join("', '") }}')
+    where cut_short_by = 'death' and {{ porchlight.is_timed('service') }}
     union all
     select
         client_id, record_id, started_on,
         'Ends before it starts',
-        case when service = 'stay' then 'Counts no stay days' else 'Counts on its first day only' end
+        case when service = 'stay' then 'Counts no stay days' else 'Counts on one day only' end
     from records
     where ended_at < started_at
     union all

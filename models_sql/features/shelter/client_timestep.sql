@@ -5,13 +5,13 @@
 ] %}
 
 select
-    days.client_id,
-    days.as_of,
-    days.is_latest,
-    days.status,
+    steps.client_id,
+    steps.as_of,
+    steps.is_latest,
+    steps.status,
     coalesce(stays.stay_days_365d, 0) >= {{ porchlight.days_setting('chronic_threshold_days') }}
         as is_chronic,
-    service_use.* exclude (client_id, as_of),
+    service_use.* exclude (client_id, as_of),  -- noqa: AM04,RF02
     {% for name in stay_counts %}
         coalesce(stays.{{ name }}, 0) as {{ name }},
     {% endfor %}
@@ -20,12 +20,12 @@ select
     stays.shelter,
     stays.shelter_type,
     stays.shelter_mean_stay_days,
-    days.days_since_last_service,
-    days.status = 'housed' as is_housed,
-    circumstances.* exclude (client_id, as_of),
+    steps.days_since_last_service,
+    steps.status = 'housed' as is_housed,
+    circumstances.* exclude (client_id, as_of),  -- noqa: RF02
     case
-        when {{ porchlight.is_possible_birth('clients.born_on', 'days.first_service_on') }}
-            then date_sub('year', clients.born_on, days.as_of)::integer
+        when {{ porchlight.is_possible_birth('clients.born_on', 'steps.first_service_on') }}
+            then date_sub('year', clients.born_on, steps.as_of)::integer
     end as age_years,
     clients.weight_kg,
     clients.veteran_status,
@@ -33,11 +33,11 @@ select
     clients.race,
     clients.indigenous_status,
     clients.citizenship
-from {{ ref('client_days') }} as days
-inner join {{ ref('clients') }} as clients on days.client_id = clients.client_id
+from {{ ref('client_days') }} as steps
+inner join {{ ref('clients') }} as clients on steps.client_id = clients.client_id
 inner join {{ ref('client_service_use') }} as service_use
-    on days.client_id = service_use.client_id and days.as_of = service_use.as_of
+    on steps.client_id = service_use.client_id and steps.as_of = service_use.as_of
 left join {{ ref('client_stay_patterns') }} as stays
-    on days.client_id = stays.client_id and days.as_of = stays.as_of
+    on steps.client_id = stays.client_id and steps.as_of = stays.as_of
 left join {{ ref('client_circumstances') }} as circumstances
-    on days.client_id = circumstances.client_id and days.as_of = circumstances.as_of
+    on steps.client_id = circumstances.client_id and steps.as_of = circumstances.as_of

@@ -20,7 +20,7 @@ household_move_ins as (
 
 joined as (
     select
-        enrollments.* exclude (moved_in_on),
+        enrollments.* exclude (moved_in_on),  -- noqa: RF02
         exits.exited_on,
         exits.destination,
         project_types.meaning as service_type,
@@ -41,7 +41,7 @@ joined as (
 )
 
 select
-    * exclude (stated_move_in_on),
+    * exclude (stated_move_in_on),  -- noqa: AM04
     case
         when stated_move_in_on <= coalesce(exited_on, stated_move_in_on)
             then greatest(stated_move_in_on, entered_on)

@@ -11,7 +11,7 @@ enrollments as (
         case when months_homeless between 101 and 113 then months_homeless - 100 end as months,
         case when times_homeless between 1 and 4 then times_homeless end as times,
         case when disabling_condition in (0, 1) then disabling_condition end as is_disabled,
-        case when homeless_since_on <= entered_on then entered_on - homeless_since_on end as days
+        case when homeless_since_on <= entered_on then entered_on - homeless_since_on end as spent
     from {{ ref('stg_hmis_enrollments') }}
 ),
 
@@ -60,7 +60,7 @@ facts (client_id, kind, wording, amount, started_on, ended_on) as (
     union all
     select client_id, 'reported_times_homeless', null, times, entered_on, null from enrollments
     union all
-    select client_id, 'reported_days_homeless', null, days, entered_on, null from enrollments
+    select client_id, 'reported_days_homeless', null, spent, entered_on, null from enrollments
     union all
     select client_id, 'disabling_condition', null, is_disabled, entered_on, null from enrollments
     union all

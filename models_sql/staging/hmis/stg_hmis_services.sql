@@ -83,7 +83,7 @@ services as (
     select * from assessments
 )
 
-select
+select  -- noqa: ST06
     client_id,
     record_id,
     service,
