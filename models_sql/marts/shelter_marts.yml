@@ -53,7 +53,7 @@ models:
       - {name: people, description: The clients whose scores were added up}
       - {name: chronic_now, description: Those who are chronic now; empty for one to four}
       - {name: expected, description: The sum of their scores; empty without scores}
-      - {name: low, description: "Lower end of a 95% interval for chance, if the scores are right"}
+      - {name: low, description: Lower end of an interval that allows for chance and past swings}
       - {name: high, description: Upper end of that interval}
       - {name: expected_new, description: The part of it from people who are not chronic now}
       - *is_stale
