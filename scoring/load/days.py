@@ -2,6 +2,7 @@
 
 import re
 from datetime import date
+from functools import lru_cache
 
 from scoring.load.layout import DateOrder
 
@@ -9,6 +10,7 @@ _MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct",
 _NOISE = re.compile(r"^(mon|tue|wed|thu|fri|sat|sun)[a-z]*|(?<=\d)(st|nd|rd|th)\b|\bof\b")
 
 
+@lru_cache(maxsize=2**17)
 def read_day(text: str, order: DateOrder) -> date | None:
     """The order matters only where the text does not settle it."""
     if re.fullmatch(r"\d{8}", text):

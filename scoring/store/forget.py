@@ -45,7 +45,7 @@ def forget(workspace: Workspace, warehouse: Warehouse, source: str, ids: Collect
     scope = _scope(workspace, warehouse, source)
     with warehouse.view("forgotten", pl.DataFrame({"id": list(ids)}, {"id": pl.String})):
         # Copies first: if one cannot be replaced, the ids are still stored for the next attempt.
-        _clean_copies(workspace.published_path, warehouse, scope)
+        _clean_copies(workspace, warehouse, scope)
         with warehouse.transaction():
             _delete(warehouse, warehouse.value("select current_database()"), scope)
 
@@ -101,7 +101,8 @@ def _delete(warehouse: Warehouse, database: str, scope: _Scope) -> int:
     return deleted
 
 
-def _clean_copies(folder: Path, warehouse: Warehouse, scope: _Scope) -> None:
+def _clean_copies(workspace: Workspace, warehouse: Warehouse, scope: _Scope) -> None:
+    folder = workspace.published_path
     if not folder.is_dir():
         return
     # Holding the warehouse's lock, this process is the only one to use the folder.
@@ -111,10 +112,11 @@ def _clean_copies(folder: Path, warehouse: Warehouse, scope: _Scope) -> None:
     try:
         for file in sorted(folder.glob("parquet/*/*.parquet*"), reverse=True):
             _clean_parquet(file, staging / "table.parquet", warehouse, scope)
-        for audience in sorted(folder.glob("parquet/*/")):
+        audiences = {task.audience for task in workspace.settings.tasks.values()}
+        for audience in sorted(audiences | {each.name for each in folder.glob("parquet/*/")}):
             # A copy that waits beside one held open is cleaned too.
-            for file in sorted(folder.glob(f"{audience.name}.duckdb*"), reverse=True):
-                if file.suffix != ".wal":
+            for file in sorted(folder.glob(f"{audience}.duckdb*"), reverse=True):
+                if file.suffix in {".duckdb", ".new"}:
                     _clean_database(file, staging, warehouse, scope)
     finally:
         shutil.rmtree(staging, ignore_errors=True)
