@@ -1,6 +1,7 @@
 """The services and circumstances that go with the synthetic clients' stays."""
 
 from collections.abc import Iterator
+from typing import Any
 
 import numpy as np
 import polars as pl

@@ -12,6 +12,7 @@ Share = Annotated[float, Field(gt=0, le=1)]
 Name = Annotated[str, Field(pattern=r"^[a-z][a-z0-9_]*$")]
 Sql = Annotated[str | bool, Field(description="A SQL expression over the task's feature table")]
 Folds = Annotated[int, Field(ge=2)] | Literal["leave_one_out"]
+Explainer = Literal["batch", "package", "none"]
 
 
 class Keys(Section):
@@ -44,6 +45,17 @@ class Backtest(Section):
     manual_review: str | None = Field(
         default=None, description="A labels model whose 1s are the rows that staff chose"
     )
+
+
+class Explain(Section):
+    """LIME and Anchors. `package` runs `lime` or `anchor-exp` itself, for seconds on each row."""
+
+    lime: Explainer = "batch"
+    anchors: Explainer = "batch"
+    lime_samples: Annotated[int, Field(ge=1000, le=1_000_000)] = 40_000
+    picks: PositiveInt = Field(default=20, description="Rows that submodular pick chooses")
+    precision: Annotated[float, Field(ge=0.5, lt=1)] = 0.95
+    max_conditions: PositiveInt = 6
 
 
 class Study(Section):
@@ -79,6 +91,7 @@ class Task(Section):
     use_audit: list[str] = Field(default=[], description="Audit columns that models may see")
     topics: dict[str, Annotated[int, Field(ge=2)]] = {}
     reasons: PositiveInt = 10
+    explain: Explain = Explain()
     backtest: Backtest = Backtest()
     studies: dict[Name, Study] = {}
     audience: Name = "porchlight"

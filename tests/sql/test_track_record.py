@@ -54,7 +54,8 @@ def slow_track_record(alert, alerts):
 
 def test_the_track_record_equals_a_count_alert_by_alert(built_city):
     alerts = built_city.frame(
-        "select *, radians(latitude) as north, radians(longitude) as east from raw.alerts order by opened_at"
+        "select *, radians(latitude) as north, radians(longitude) as east "
+        "from raw.alerts order by opened_at"
     ).to_dicts()
     built = {
         row["alert_id"]: row
