@@ -60,7 +60,7 @@ def _people(random: np.random.Generator, count: int, days: int) -> pl.DataFrame:
         kind=pl.Series(kind),
         arrival=pl.Series(random.integers(days, size=count)),
         ConsentType=pick(random, count, {"Explicit": 0.98, "Declined - Anonymous": 0.02}),
-        DOB=LAST_DAY - pl.duration(days=pl.Series((age * 365.25).astype(int))),
+        DOB=LAST_DAY - pl.duration(days=pl.lit(pl.Series((age * 365.25).astype(int)))),
         FamilyID=pl.when(has_family).then(place_in_families // 2 + 1),
         RelationshipType=pl.when(has_family).then(pl.lit("Partner")),
         Gender=pick(random, count, {"Male": 0.64, "Female": 0.33, "Gender Diverse": 0.03}),
