@@ -58,6 +58,8 @@ sources:
           - name: is_confident
             data_type: boolean
             description: True where held-out rows with such a score met the task's confident_precision
+          - {name: status, data_type: varchar, description: "flagged, not_flagged, always_flagged or incomplete"}
+          - {name: fold, data_type: varchar, description: "For a training row, the fold whose model scored it"}
 
       - name: latest
         description: The current list of each task. One row per task and entity.
@@ -187,3 +189,65 @@ sources:
           - *value
           - {name: expected, data_type: double, description: The figure in training or on usual nights}
           - {name: status, data_type: varchar, description: "ok, changed or broken"}
+
+      - name: short_form
+        description: >
+          The questions that each task's current model selected, in the order to ask them, then any
+          others whose answers always flag. One row per task and question.
+        columns:
+          - *task
+          - *model_id
+          - {name: position, data_type: integer, description: Place on the form from 1}
+          - *feature
+          - {name: description, data_type: varchar, description: The question in plain words}
+          - {name: is_scored, data_type: boolean, description: False if it is asked only to always flag}
+          - {name: rules_using, data_type: integer, description: Anchors of the selection step that use it}
+          - {name: rule_share, data_type: double, description: The same as a share of those anchors}
+          - {name: shap_weight, data_type: double, description: Mean size of its SHAP value among all inputs}
+
+      - name: short_form_options
+        description: The answers to tick. A question without any takes a number.
+        columns:
+          - *task
+          - *model_id
+          - *feature
+          - {name: position, data_type: integer, description: Place among the question's answers from 1}
+          - {name: value, data_type: varchar, description: What to enter in a file of respondents}
+          - {name: label, data_type: varchar, description: The answer in words}
+          - {name: always_flags, data_type: boolean, description: True if it flags whatever the score}
+
+      - name: short_form_correlations
+        description: One row per ordered pair of the short form's scored questions.
+        columns:
+          - *task
+          - *model_id
+          - *feature
+          - {name: other_feature, data_type: varchar, description: The other question}
+          - name: correlation
+            data_type: double
+            description: Pearson's, on training rows that answer both; null if under five do
+
+      - name: short_form_performance
+        description: >
+          Out-of-fold performance against the number of questions. Each fold selects its own
+          questions. One row per task, stage, number and metric.
+        columns:
+          - *task
+          - *model_id
+          - name: stage
+            data_type: varchar
+            description: first_questions (the start of the form), short_form or all_questions
+          - {name: questions, data_type: integer, description: Questions used; the most in any fold}
+          - {name: metric, data_type: varchar, description: "auc, average_precision or auc_less_all_questions"}
+          - *value
+          - *low
+          - *high
+
+      - name: leaks
+        description: Inputs kept out of each task's current model, because they give its label away.
+        columns:
+          - *task
+          - *model_id
+          - *feature
+          - *description
+          - {name: reason, data_type: varchar, description: How it gives the label away}

@@ -71,6 +71,7 @@ class Study(Section):
 
 class Task(Section):
     description: str = ""
+    notice: str = Field(default="", description="What every reader of the list must be told")
     features: str
     labels: str
     keys: Keys
