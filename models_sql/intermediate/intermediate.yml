@@ -22,6 +22,11 @@ models:
   - name: client_days
     description: The rows of features.client_timestep and labels.chronic, with each one's status.
 
+  - name: client_news
+    description: >
+      Clients whom the export shows to have died, or to have been housed after its last day. Exits
+      do not extend the span, so without this they would be on tonight's list.
+
   - name: client_service_use
     description: Each client-day's use of the ten services, in total and in the six latest steps.
 

@@ -9,6 +9,7 @@ from scoring.errors import PorchlightError
 from scoring.load import hmis_columns as hud
 from scoring.load.clients import CLIENT, excluded_among, is_sensitive
 from scoring.load.hmis_files import Export, File
+from scoring.load.records import Records
 from scoring.load.source import Batch, Request, Source, Span
 from scoring.load.times import today
 from scoring.settings.workspace import Shelter
@@ -19,6 +20,7 @@ _TYPE = pl.col("project_type")
 _ENTRY_EXIT, _NIGHT_BY_NIGHT, _SAFE_HAVEN, _BED_NIGHT = 0, 1, 8, 200
 _TRACKS_NIGHTS, _CHANGES_ONLY = 3, 1
 _FOR_SURVIVORS, _FOR_HIV, _HIV_DISABILITY = 1, 3, 8
+_MOST_STRAY = 0.05
 _HOPWA_SERVICES = [143, 151]
 # Housing funded for people with HIV, and the general code that stands in for each.
 _HOPWA_PLACES = {26: 20, 27: 2, 426: 435, 327: 302}
@@ -33,10 +35,16 @@ def read(request: Request, warehouse: Warehouse) -> Batch:
         clients.filter(_IS_LIVE)["client_id"]
     )
     clients = clients.filter(_IS_LIVE, ~CLIENT.is_in(withheld)).unique("client_id", keep="last")
-    enrollments = _enrollments(export, clients, withheld, settings)
+    projects = _projects(export, settings)
+    if (exported := export.read(hud.ENROLLMENT)).is_empty():
+        raise PorchlightError("Enrollment.csv has a header and no rows. Export it again.")
+    enrollments = _enrollments(export.files[-1], clients, projects, withheld)
 
     def of_enrollments(file: File) -> pl.DataFrame:
-        rows = export.read(file).filter(_IS_LIVE).drop("deleted_name", "row_number", "client_id")
+        rows = export.read(file).filter(_IS_LIVE)
+        if not rows.is_empty():
+            _check_enrolled(export.files[-1], exported["enrollment_id"])
+        rows = rows.drop("deleted_name", "row_number", "client_id")
         return rows.join(
             enrollments.select("enrollment_id", "client_id"), on="enrollment_id"
         ).unique()
@@ -146,12 +154,8 @@ def _projects(export: Export, settings: Shelter) -> pl.DataFrame:
 
 
 def _enrollments(
-    export: Export, clients: pl.DataFrame, withheld: set[str], settings: Shelter
+    records: Records, clients: pl.DataFrame, projects: pl.DataFrame, withheld: set[str]
 ) -> pl.DataFrame:
-    projects = _projects(export, settings)
-    if export.read(hud.ENROLLMENT).is_empty():
-        raise PorchlightError("Enrollment.csv has a header and no rows. Export it again.")
-    records = export.files[-1]
     records.rows = records.rows.filter(_IS_LIVE, ~CLIENT.is_in(withheld))
     if records.rows.is_empty():
         raise PorchlightError("Every enrollment is deleted, or of a client who is left out.")
@@ -172,6 +176,20 @@ def _enrollments(
         .filter("is_live_project")
         .drop("project_id", "is_live_project")
     )
+
+
+def _check_enrolled(records: Records, enrollment_ids: pl.Series) -> None:
+    """Exits or bed nights that match no enrollment would leave stays open, or uncounted."""
+    is_stray = _IS_LIVE & ~pl.col("enrollment_id").is_in(enrollment_ids.implode())
+    problem = f"an id that {hud.ENROLLMENT.name} lacks"
+    if (count := records.rows.filter(is_stray).height) > _MOST_STRAY * records.rows.height:
+        raise records.error(
+            "enrollment_id",
+            is_stray,
+            f"{problem}, as in {count:,} of its {records.rows.height:,} rows. Export all the "
+            "files together, and do not save them from a spreadsheet.",
+        )
+    records.set_aside(is_stray, problem, field="enrollment_id")
 
 
 def _span(

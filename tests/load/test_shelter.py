@@ -203,3 +203,12 @@ def test_a_faulty_hmis_export_is_refused(loader, changes, problem):
     with pytest.raises(PorchlightError, match=problem):
         load_hmis(loader, **changes)
     assert clients(loader, "hmis") == []
+
+
+def test_exits_that_match_no_enrollment_are_refused_or_reported(loader):
+    header = "EnrollmentID,PersonalID,ExitDate,Destination\n"
+    stray = "004,died,2023-02-01,24\n"
+    with pytest.raises(PorchlightError, match=r"Exit\.csv, row 2, .* Enrollment\.csv lacks"):
+        load_hmis(loader, Exit=header + stray)
+    summary = load_hmis(loader, Exit=header + stray + "1,early,2020-02-01,116\n" * 30)
+    assert summary.rows_set_aside == 1

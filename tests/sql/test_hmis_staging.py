@@ -61,3 +61,31 @@ def test_each_faulty_record_is_listed_with_its_treatment(agency):
         ("forgotten", "client", "Age left empty"),
         ("forgotten", "EnrollmentID 5", "No other record in that year: left off lists and labels"),
     }
+
+
+def test_a_death_or_housing_after_the_last_stay_began_keeps_people_off_the_list(tmp_path):
+    names = ["died", "rented", "moved", "mistyped", "left"]
+    export = write_hmis(
+        tmp_path / "export",
+        Client="PersonalID\n" + "\n".join([*names, "last"]),
+        Enrollment="EnrollmentID,PersonalID,ProjectID,EntryDate,MoveInDate\n"
+        + "".join(f"{name},{name},beds,2023-01-01,\n" for name in names)
+        + "last,last,beds,2023-06-30,\nearly,last,beds,2022-12-01,\n"
+        + "a,moved,flats,2023-06-01,2023-07-02\nb,mistyped,flats,2023-06-01,2032-07-02\n",
+        Exit="EnrollmentID,PersonalID,ExitDate,Destination\nearly,last,2023-01-01,116\n"
+        "died,died,2023-07-01,24\nrented,rented,2023-07-02,410\nleft,left,2023-07-02,116\n",
+        Export="ExportID,ExportStartDate,ExportEndDate\nE,2020-01-01,2023-07-02\n",
+        **dict.fromkeys(["Services", "Disabilities", "IncomeBenefits", "HealthAndDV"]),
+    )
+    agency = Space.new(tmp_path / "space")
+    agency.score("load", "hmis", export)
+    agency.build("--select", "+chronic_now")
+    assert latest(agency, "status, is_housed") == {
+        "died": ("deceased", False),
+        "rented": ("housed", False),
+        "moved": ("housed", False),
+        **dict.fromkeys(["mistyped", "left", "last"], ("active", False)),
+    }
+    assert set(agency.frame("from marts.chronic_now")["client_id"]) == {"mistyped", "left"}
+    earlier = agency.frame("from features.client_timestep where not is_latest")
+    assert set(earlier["status"]) == {"active", "inactive"}

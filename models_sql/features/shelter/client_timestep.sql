@@ -8,7 +8,7 @@ select
     steps.client_id,
     steps.as_of,
     steps.is_latest,
-    steps.status,
+    coalesce(news.status, steps.status) as status,
     coalesce(stays.stay_days_365d, 0) >= {{ porchlight.days_setting('chronic_threshold_days') }}
         as is_chronic,
     service_use.* exclude (client_id, as_of),  -- noqa: AM04,RF02
@@ -37,6 +37,8 @@ from {{ ref('client_days') }} as steps
 inner join {{ ref('clients') }} as clients on steps.client_id = clients.client_id
 inner join {{ ref('client_service_use') }} as service_use
     on steps.client_id = service_use.client_id and steps.as_of = service_use.as_of
+-- Only the last day's rows, which no model learns from, look ahead.
+left join {{ ref('client_news') }} as news on steps.client_id = news.client_id and steps.is_latest
 left join {{ ref('client_stay_patterns') }} as stays
     on steps.client_id = stays.client_id and steps.as_of = stays.as_of
 left join {{ ref('client_circumstances') }} as circumstances

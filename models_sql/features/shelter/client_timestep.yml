@@ -73,7 +73,7 @@ models:
       - name: status
         description: >-
           deceased, housed, inactive (no service in 90 days), stale (in a stay open for a year
-          with no other record) or active
+          with no other record) or active. On the last day, also a later death or move-in
         config: *context_status
       - name: is_chronic
         description: In chronic shelter use already, by default 180 days of the last 365
