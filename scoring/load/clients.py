@@ -1,6 +1,7 @@
 """What the shelter sources share: who is left out, what is never stored, and birth dates."""
 
 from collections.abc import Sequence
+from datetime import timedelta
 from pathlib import Path
 
 import polars as pl
@@ -15,6 +16,7 @@ from scoring.load.times import parse_times, today
 from scoring.settings.workspace import SETTINGS_FILE, Shelter
 
 CLIENT = pl.col("client_id")
+_MOST_ENDLESS_STAYS, _USUAL_LONGEST_STAY = 20, timedelta(days=90)
 _ID_HEADERS = {"id", "clientid", "personalid"}
 # Model-labelled, in English and French.
 _HIV = r"\b(hiv|aids|vih|sida|hopwa)\b|immunod[eé]ficien|antiretroviral|ryan white"
@@ -46,6 +48,16 @@ def parse_with_birth_dates(records: Records, others: Sequence[str], timezone: st
     records.update(
         born_on=pl.when(is_last_century).then(born.dt.offset_by("-100y")).otherwise(born)
     )
+
+
+def check_stays_end(file_name: str, starts: pl.Series, ends: pl.Series) -> None:
+    """An export that has lost its exits would make everyone who ever stayed look chronic."""
+    old = starts.filter(starts < starts.top_k(1) - _USUAL_LONGEST_STAY) if len(starts) else starts
+    if len(old) > _MOST_ENDLESS_STAYS and ends.is_null().all():
+        raise PorchlightError(
+            f"{file_name} gives no end for any shelter stay, though {len(old):,} began over "
+            f"{_USUAL_LONGEST_STAY.days} days before the last. Export it again, with their ends."
+        )
 
 
 def is_sensitive(text: pl.Expr, settings: Shelter) -> pl.Expr:

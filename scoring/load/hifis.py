@@ -7,6 +7,7 @@ import polars as pl
 from scoring.errors import PorchlightError
 from scoring.load.clients import (
     CLIENT,
+    check_stays_end,
     excluded_among,
     is_sensitive,
     parse_client_ids,
@@ -14,6 +15,7 @@ from scoring.load.clients import (
 )
 from scoring.load.fields import fold, parse_amount, parse_id, parse_yes_no
 from scoring.load.layout import Layout, match_layout
+from scoring.load.privacy import blank_private_details
 from scoring.load.records import Records
 from scoring.load.source import Batch, Request, Source, Span
 from scoring.load.times import today
@@ -39,7 +41,9 @@ _OF_RECORD = (
     *("expense_frequency", "education_level", "severity", "prescreen_period"),
     *(*_AMOUNTS, *_YES_NO, *_SUBJECTS, *_DETAILS),
 )
-_STARTED, _SERVICE = pl.col("started_at"), pl.col("service")
+_STARTED, _ENDED, _SERVICE = pl.col("started_at"), pl.col("ended_at"), pl.col("service")
+# Model-labelled, in English and French.
+_NO_CONSENT = "(?i)d[eé]clin|refus|withdr[ae]w|r[eé]vo[kq]|rescind|retir[eé]"
 # Earlier times are what programs write for "none", such as 1900-01-01 and 1970-01-01.
 _EARLIEST = datetime(1990, 1, 1)
 
@@ -63,7 +67,10 @@ def read(request: Request, warehouse: Warehouse) -> Batch:
     records.set_aside(~pl.struct(_OF_RECORD).is_first_distinct(), "repeats an earlier row")
     _classify(records)
     _drop_sensitive(records, request.workspace.settings.shelter)
+    _blank_contact_details(records)
     _parse_times(records, request.timezone)
+    stays = records.rows.filter(_SERVICE == "stay")
+    check_stays_end(records.file_name, stays["started_at"], stays["ended_at"])
     _parse_numbers(records)
 
     rows = records.rows
@@ -81,7 +88,7 @@ def _withhold(
 ) -> tuple[set[str], list[str]]:
     stored = warehouse.frame("select client_id from raw.hifis_clients")["client_id"]
     excluded, remarks = excluded_among(pl.concat([records.rows["client_id"], stored]), request)
-    has_declined = pl.col("consent").str.contains("(?i)declined|refus")
+    has_declined = pl.col("consent").str.contains(_NO_CONSENT)
     declined = set(records.rows.filter(has_declined)["client_id"])
     if "consent" not in records.headers:
         remarks.append("The file has no ConsentType column, so nobody was left out for consent.")
@@ -120,8 +127,17 @@ def _drop_sensitive(records: Records, settings: Shelter) -> None:
     )
 
 
+def _blank_contact_details(records: Records) -> None:
+    """These wordings are published, and a city may let staff type them."""
+    for name in (*_SUBJECTS, *_DETAILS):
+        texts = records.rows[name].drop_nulls().unique()
+        blanked = pl.select(blank_private_details(pl.lit(texts))).to_series()
+        records.update(**{name: pl.col(name).replace(texts, blanked)})
+
+
 def _parse_times(records: Records, timezone: str) -> None:
     parse_with_birth_dates(records, ["started_at", "ended_at"], timezone)
+    records.update(ended_at=pl.when(_ENDED >= _EARLIEST).then(_ENDED))
     is_service = _SERVICE != "fact"
     records.set_aside(
         is_service & (_STARTED.is_null() | (_STARTED < _EARLIEST)),

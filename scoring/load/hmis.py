@@ -7,7 +7,7 @@ import polars as pl
 
 from scoring.errors import PorchlightError
 from scoring.load import hmis_columns as hud
-from scoring.load.clients import CLIENT, excluded_among, is_sensitive
+from scoring.load.clients import CLIENT, check_stays_end, excluded_among, is_sensitive
 from scoring.load.hmis_files import Export, File
 from scoring.load.records import Records
 from scoring.load.source import Batch, Request, Source, Span
@@ -51,6 +51,8 @@ def read(request: Request, warehouse: Warehouse) -> Batch:
 
     exits = of_enrollments(hud.EXIT).sort("exited_on", "destination")
     exits = exits.unique("enrollment_id", keep="first")
+    stays = enrollments.filter(_TYPE == _ENTRY_EXIT).join(exits, on="enrollment_id", how="left")
+    check_stays_end(hud.EXIT.name, stays["entered_on"], stays["exited_on"])
     services = of_enrollments(hud.SERVICES)
     disabilities = of_enrollments(hud.DISABILITIES).filter(
         pl.col("response").is_in([1.0, 2.0, 3.0])

@@ -212,3 +212,34 @@ def test_exits_that_match_no_enrollment_are_refused_or_reported(loader):
         load_hmis(loader, Exit=header + stray)
     summary = load_hmis(loader, Exit=header + stray + "1,early,2020-02-01,116\n" * 30)
     assert summary.rows_set_aside == 1
+
+
+@pytest.mark.parametrize("consent", ["Withdrawn", "Consent revoked", "Refusé", "Retiré"])
+def test_consent_that_was_taken_back_leaves_the_client_out(loader, consent):
+    load_hifis(
+        loader,
+        f"{HEADER},ConsentType\n1,Stay,2024-03-13,,Inherited\n2,Stay,2024-03-13,,{consent}\n",
+    )
+    assert clients(loader) == ["1"]
+
+
+def test_a_placeholder_end_leaves_the_stay_open(loader):
+    load_hifis(loader, f"{HEADER}\n1,Stay,2024-03-13,1900-01-01 00:00:00\n")
+    assert loader.rows("select ended_at from raw.hifis_records") == [(None,)]
+
+
+def test_contact_details_in_hifis_wordings_are_blanked(loader):
+    load_hifis(loader, f"{HEADER},ReasonForService\n1,Stay,2024-03-13,,Evicted 519-555-0134\n")
+    assert loader.rows("select service_reason from raw.hifis_records") == [("Evicted",)]
+
+
+def test_an_export_that_lost_every_exit_is_refused(loader):
+    endless = stays(range(30), "2023-03-13") + "30,Stay,2024-03-13 20:00,\n"
+    assert "no end for any shelter stay, though 30 began" in loader.refusal("hifis", endless)
+    enrollments = "".join(f"old{n},early,beds,2020-03-01,,,,,,E\n" for n in range(30))
+    with pytest.raises(PorchlightError, match=r"Exit\.csv gives no end"):
+        load_hmis(
+            loader,
+            Enrollment=FILES["Enrollment"] + enrollments,
+            Exit="EnrollmentID,PersonalID,ExitDate,Destination\n",
+        )
