@@ -10,6 +10,10 @@ select
     household_id,
     shelter,
     as_of,
+    (
+        select arg_max(runs.is_stale, runs.started_at) from {{ source('scored', 'runs') }} as runs
+        where runs.task = 'chronic' and runs.status = 'succeeded'
+    ) as is_stale,
     (select bool_or(loads.is_demo) from {{ source('raw', 'loads') }} as loads) as is_demo,
     {{ porchlight.chronic_definition() }} as measure
 from {{ ref('client_timestep') }}

@@ -28,7 +28,7 @@ models:
       Active clients who are in chronic shelter use now, one row each. Time on the street is not
       counted.
     config: *client_list
-    columns: [*is_demo, *measure]
+    columns: [*is_stale, *is_demo, *measure]
 
   - name: chronic_score_history
     description: Every score for chronic shelter use. One row per living client and scored day.
@@ -51,7 +51,7 @@ models:
     columns:
       - {name: forecast_on, description: The day that is forecast}
       - {name: people, description: The clients whose scores were added up}
-      - {name: chronic_now, description: Those who are chronic now; empty for one to four}
+      - {name: chronic_now, description: "Those who are chronic now, the housed and inactive among them; empty for one to four"}
       - {name: expected, description: The sum of their scores; empty without scores}
       - {name: low, description: Lower end of an interval that allows for chance and past swings}
       - {name: high, description: Upper end of that interval}

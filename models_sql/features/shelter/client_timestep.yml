@@ -2,60 +2,53 @@ models:
   - name: client_timestep
     description: >
       Each client as they stood at the end of a day. One row per client_id and as_of, for clients
-      with any service in the 365 days up to as_of. A step is 30 days by default.
+      with any service in the 365 days up to as_of. A month here is one step: 30 days by default.
     config:
       meta:
         column_defaults: {role: input}
         families:
-          - {pattern: stay_days_0, group: service_steps, description: Days in shelter in the latest step}
-          - pattern: 'stay_days_([1-5])'
+          - pattern: stay_days_0
             group: service_steps
-            description: Days in shelter, \1 step(s) before the latest
+            description: Days in shelter in the last month
+            phrase: "stayed {} of the last {{ var('chronic_step_days') }} nights"
+          - {pattern: stay_days_1, group: service_steps, description: Days in shelter in the month before last}
+          - {pattern: 'stay_days_([2-5])', group: service_steps, description: 'Days in shelter in the month to \1 months ago'}
           - {pattern: stay_days_total, group: service_totals, description: Days in shelter so far}
-          - {pattern: case_management_days_0, group: service_steps, description: Days of case management in the latest step}
-          - pattern: 'case_management_days_([1-5])'
-            group: service_steps
-            description: Days of case management, \1 step(s) before the latest
+          - {pattern: case_management_days_0, group: service_steps, description: Days of case management in the last month}
+          - {pattern: case_management_days_1, group: service_steps, description: Days of case management in the month before last}
+          - {pattern: 'case_management_days_([2-5])', group: service_steps, description: 'Days of case management in the month to \1 months ago'}
           - {pattern: case_management_days_total, group: service_totals, description: Days of case management so far}
-          - {pattern: housing_days_0, group: service_steps, description: Days in supportive housing in the latest step}
-          - pattern: 'housing_days_([1-5])'
-            group: service_steps
-            description: Days in supportive housing, \1 step(s) before the latest
+          - {pattern: housing_days_0, group: service_steps, description: Days in supportive housing in the last month}
+          - {pattern: housing_days_1, group: service_steps, description: Days in supportive housing in the month before last}
+          - {pattern: 'housing_days_([2-5])', group: service_steps, description: 'Days in supportive housing in the month to \1 months ago'}
           - {pattern: housing_days_total, group: service_totals, description: Days in supportive housing so far}
-          - {pattern: housing_subsidy_days_0, group: service_steps, description: Days with a housing subsidy in the latest step}
-          - pattern: 'housing_subsidy_days_([1-5])'
-            group: service_steps
-            description: Days with a housing subsidy, \1 step(s) before the latest
+          - {pattern: housing_subsidy_days_0, group: service_steps, description: Days with a housing subsidy in the last month}
+          - {pattern: housing_subsidy_days_1, group: service_steps, description: Days with a housing subsidy in the month before last}
+          - {pattern: 'housing_subsidy_days_([2-5])', group: service_steps, description: 'Days with a housing subsidy in the month to \1 months ago'}
           - {pattern: housing_subsidy_days_total, group: service_totals, description: Days with a housing subsidy so far}
-          - {pattern: storage_days_0, group: service_steps, description: Days of storage in the latest step}
-          - pattern: 'storage_days_([1-5])'
-            group: service_steps
-            description: Days of storage, \1 step(s) before the latest
+          - {pattern: storage_days_0, group: service_steps, description: Days of storage in the last month}
+          - {pattern: storage_days_1, group: service_steps, description: Days of storage in the month before last}
+          - {pattern: 'storage_days_([2-5])', group: service_steps, description: 'Days of storage in the month to \1 months ago'}
           - {pattern: storage_days_total, group: service_totals, description: Days of storage so far}
-          - {pattern: reservations_0, group: service_steps, description: Bed reservations in the latest step}
-          - pattern: 'reservations_([1-5])'
-            group: service_steps
-            description: Bed reservations, \1 step(s) before the latest
+          - {pattern: reservations_0, group: service_steps, description: Bed reservations in the last month}
+          - {pattern: reservations_1, group: service_steps, description: Bed reservations in the month before last}
+          - {pattern: 'reservations_([2-5])', group: service_steps, description: 'Bed reservations in the month to \1 months ago'}
           - {pattern: reservations_total, group: service_totals, description: Bed reservations so far}
-          - {pattern: turnaways_0, group: service_steps, description: Times turned away from a shelter in the latest step}
-          - pattern: 'turnaways_([1-5])'
-            group: service_steps
-            description: Times turned away from a shelter, \1 step(s) before the latest
+          - {pattern: turnaways_0, group: service_steps, description: Times turned away from a shelter in the last month}
+          - {pattern: turnaways_1, group: service_steps, description: Times turned away from a shelter in the month before last}
+          - {pattern: 'turnaways_([2-5])', group: service_steps, description: 'Times turned away from a shelter in the month to \1 months ago'}
           - {pattern: turnaways_total, group: service_totals, description: Times turned away from a shelter so far}
-          - {pattern: food_bank_0, group: service_steps, description: Meals and food bank visits in the latest step}
-          - pattern: 'food_bank_([1-5])'
-            group: service_steps
-            description: Meals and food bank visits, \1 step(s) before the latest
+          - {pattern: food_bank_0, group: service_steps, description: Meals and food bank visits in the last month}
+          - {pattern: food_bank_1, group: service_steps, description: Meals and food bank visits in the month before last}
+          - {pattern: 'food_bank_([2-5])', group: service_steps, description: 'Meals and food bank visits in the month to \1 months ago'}
           - {pattern: food_bank_total, group: service_totals, description: Meals and food bank visits so far}
-          - {pattern: goods_and_services_0, group: service_steps, description: Goods and services received in the latest step}
-          - pattern: 'goods_and_services_([1-5])'
-            group: service_steps
-            description: Goods and services received, \1 step(s) before the latest
+          - {pattern: goods_and_services_0, group: service_steps, description: Goods and services received in the last month}
+          - {pattern: goods_and_services_1, group: service_steps, description: Goods and services received in the month before last}
+          - {pattern: 'goods_and_services_([2-5])', group: service_steps, description: 'Goods and services received in the month to \1 months ago'}
           - {pattern: goods_and_services_total, group: service_totals, description: Goods and services received so far}
-          - {pattern: spdat_0, group: service_steps, description: SPDAT or other assessments in the latest step}
-          - pattern: 'spdat_([1-5])'
-            group: service_steps
-            description: SPDAT or other assessments, \1 step(s) before the latest
+          - {pattern: spdat_0, group: service_steps, description: SPDAT or other assessments in the last month}
+          - {pattern: spdat_1, group: service_steps, description: SPDAT or other assessments in the month before last}
+          - {pattern: 'spdat_([2-5])', group: service_steps, description: 'SPDAT or other assessments in the month to \1 months ago'}
           - {pattern: spdat_total, group: service_totals, description: SPDAT or other assessments so far}
     data_tests:
       - porchlight.unique_key:
@@ -132,7 +125,8 @@ models:
         config: &services_used {meta: {group: services_used}}
       - name: organizations
         description: Organizations or projects that have served the client
-        config: *services_used
+        # For someone who has used one shelter, this is where they sleep.
+        config: {meta: {role: private, group: whereabouts}}
       - name: service_reasons
         description: Reasons given for services so far
         config: *services_used
