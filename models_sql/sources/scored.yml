@@ -82,16 +82,19 @@ sources:
           - *run_id
           - *task
           - *entity_id
-          - &method {name: method, data_type: varchar, description: How it was explained}
+          - &method {name: method, data_type: varchar, description: shap or lime}
           - {name: position, data_type: integer, description: 1 is the strongest reason}
           - &feature {name: feature, data_type: varchar, description: Column of the feature table}
           - &description {name: description, data_type: varchar, description: The feature in plain words}
           - {name: value, data_type: varchar, description: The row's value; null where it is missing}
+          - name: wording
+            data_type: varchar
+            description: The reason in words. SHAP's gives the value, and LIME's the range it lies in
           - {name: weight, data_type: double, description: "Above 0 raises the score, below 0 lowers it"}
 
       - name: explanation_fits
         description: >
-          One row per explanation. For SHAP, base_value + the weights + remainder = output.
+          One row per explanation. Its base_value + the weights + remainder = output.
         columns:
           - *run_id
           - *task
@@ -100,13 +103,32 @@ sources:
           - {name: variant, data_type: varchar, description: The form of the method}
           - {name: background, data_type: varchar, description: What the row is compared with}
           - {name: units, data_type: varchar, description: "probability, log_odds or the rule's own"}
-          - {name: base_value, data_type: double, description: The output for the background}
-          - {name: remainder, data_type: double, description: Summed weight of the reasons not listed}
+          - {name: base_value, data_type: double, description: "The output for the background, or LIME's intercept"}
+          - {name: remainder, data_type: double, description: What the listed reasons leave unexplained}
           - {name: output, data_type: double, description: The model's output before calibration}
-          - {name: fit, data_type: double, description: How faithful the explanation is; 1 is exact}
+          - {name: fit, data_type: double, description: "1 for SHAP; for LIME, the surrogate's weighted R squared"}
+
+      - name: anchors
+        description: An if-then rule for each flagged row. Only a rule whose status is met holds.
+        columns:
+          - *run_id
+          - *task
+          - *entity_id
+          - {name: flagged, data_type: boolean, description: True where the rule explains reaching the cut-off}
+          - {name: rule, data_type: varchar, description: The conditions in plain words}
+          - {name: rule_sql, data_type: varchar, description: The same as a SQL condition on the feature table}
+          - {name: conditions, data_type: integer, description: How many conditions it has}
+          - name: precision
+            data_type: double
+            description: Share of fresh samples that meet the rule and get the same decision
+          - {name: coverage, data_type: double, description: Share of sampled training rows that meet the rule}
+          - {name: status, data_type: varchar, description: "met, or not_met where precision misses the target"}
+          - {name: variant, data_type: varchar, description: "batch, or package where anchor-exp found it"}
 
       - name: global_explanations
-        description: What drives each task's current list. One row per feature or feature group.
+        description: >
+          What drives each task's current list. For SHAP, one row per feature or feature group.
+          For LIME, one per range of a feature in the explanations that submodular pick chose.
         columns:
           - *run_id
           - *task
@@ -115,7 +137,11 @@ sources:
           - {name: feature_group, data_type: varchar, description: The group of related features}
           - {name: feature, data_type: varchar, description: The column; null for a whole group}
           - *description
-          - {name: weight, data_type: double, description: Mean size of its effect on the output}
+          - {name: wording, data_type: varchar, description: "For LIME, the range in words"}
+          - name: weight
+            data_type: double
+            description: For SHAP, the mean size of its effect. For LIME, its mean signed weight
+          - {name: picks, data_type: integer, description: "For LIME, the picked explanations that have it"}
 
       - name: metrics
         description: Each task's latest backtest. One row per candidate, fold, slice and metric.

@@ -8,7 +8,7 @@ import polars as pl
 from scipy.stats import chi2, spearmanr
 
 from scoring.arrays import Floats, Integers
-from scoring.explain.reasons import as_text
+from scoring.explain.wording import as_text
 from scoring.train.encoding import common_values
 from scoring.train.model import Model
 

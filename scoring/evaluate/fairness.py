@@ -12,7 +12,7 @@ from fairlearn.metrics import MetricFrame, false_negative_rate, mean_prediction,
 from scoring.arrays import Floats
 from scoring.evaluate.disclosure import MIN_PEOPLE, cells_to_hide, groups_to_pool
 from scoring.evaluate.resampling import Estimate, Resamples, estimate, ratio
-from scoring.explain.reasons import as_text
+from scoring.explain.wording import as_text
 from scoring.store.task_data import ENTITY, LABEL
 
 POOLED = "(smaller groups)"

@@ -2,14 +2,20 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import Self
 
 import numpy as np
 import polars as pl
 
-from scoring.arrays import Floats
+from scoring.arrays import Booleans, Floats, Integers
 from scoring.console import track
 from scoring.errors import PorchlightError
+from scoring.explain.lime_values import Lime, strongest
+from scoring.explain.pick import submodular_pick
 from scoring.explain.shap_values import shap_explainer
+from scoring.explain.variables import MAX_BINS, Bins, Mixer
+from scoring.explain.wording import as_text, values_in_words
+from scoring.settings.tasks import Explain
 from scoring.store.task_data import ENTITY
 from scoring.train.features import Feature
 from scoring.train.model import Model
@@ -23,7 +29,11 @@ _ROUNDING = 1e-4
 class Explanations:
     reasons: pl.DataFrame
     fits: pl.DataFrame
-    importance: pl.DataFrame
+    overall: pl.DataFrame
+
+    @classmethod
+    def by(cls, method: str, *frames: pl.DataFrame) -> Self:
+        return cls(*(frame.with_columns(method=pl.lit(method)) for frame in frames))
 
 
 def explain_with_shap(
@@ -43,9 +53,9 @@ def explain_with_shap(
         change = output[start : start + _BATCH_ROWS] - explainer.base_value
         if not np.allclose(weights.sum(axis=1), change, rtol=_ROUNDING, atol=_ROUNDING):
             raise PorchlightError("The SHAP values do not add up to the model's output.")
-        strongest, listed = strongest_reasons(model.features, batch, weights, most=most)
-        reasons.append(strongest)
-        remainders.append(change - listed)
+        listed, sums = strongest_reasons(model.features, batch, weights, most=most)
+        reasons.append(listed)
+        remainders.append(change - sums)
         sizes += np.abs(np.hstack([weights, weights @ membership])).sum(axis=0)
 
     fits = pl.DataFrame(
@@ -69,42 +79,94 @@ def explain_with_shap(
             "weight": sizes / len(rows),
         }
     )
-    frames = (pl.concat(reasons), fits, importance)
-    return Explanations(*(frame.with_columns(method=pl.lit("shap")) for frame in frames))
+    return Explanations.by("shap", pl.concat(reasons), fits, importance)
+
+
+def explain_with_lime(
+    model: Model, rows: pl.DataFrame, output: Floats, settings: Explain, *, most: int
+) -> Explanations:
+    """Fit each prepared row's surrogate on its `most` strongest features."""
+    bins = Bins(Mixer(model))
+    explainer = Lime(bins, samples=settings.lime_samples)
+    reasons, fits, conditions, weights = [], [], [], []
+
+    starts = range(0, len(rows), _BATCH_ROWS)
+    for start in track(starts, "Explaining with LIME", total=len(starts)):
+        batch = rows.slice(start, _BATCH_ROWS)
+        surrogates = explainer.explain(batch, most=most)
+        order = strongest(surrogates.weights, most)
+        conditions.append(order * MAX_BINS + np.take_along_axis(surrogates.bins, order, axis=1))
+        weights.append(np.take_along_axis(surrogates.weights, order, axis=1))
+        listed, _ = strongest_reasons(model.features, batch, surrogates.weights, most=most)
+        wording = _bins_in_words(bins, conditions[-1][_is_listed(weights[-1])])
+        reasons.append(listed.with_columns(wording=wording))
+        fits.append(pl.DataFrame({"base_value": surrogates.intercepts, "fit": surrogates.fits}))
+
+    all_weights = np.concatenate(weights)
+    fitted = pl.concat(fits).with_columns(
+        entity_id=rows[ENTITY],
+        variant=pl.lit(settings.lime),
+        background=pl.lit(f"{settings.lime_samples:,} samples"),
+        units=pl.lit(model.predictor.units),
+        remainder=pl.Series(output - all_weights.sum(axis=1)) - pl.col("base_value"),
+        output=pl.Series(output),
+    )
+    picked = _picked(bins, np.concatenate(conditions), all_weights, count=settings.picks)
+    return Explanations.by("lime", pl.concat(reasons), fitted, picked)
 
 
 def strongest_reasons(
     features: Sequence[Feature], rows: pl.DataFrame, weights: Floats, *, most: int
 ) -> tuple[pl.DataFrame, Floats]:
     """Each row's strongest reasons, and the sum of their weights."""
-    order = np.argsort(-np.abs(weights), axis=1, kind="stable")[:, :most]
-    strongest = np.take_along_axis(weights, order, axis=1)
-    is_listed = strongest != 0
-    is_listed[:, 0] = True
-    row, position = is_listed.nonzero()
+    order = strongest(weights, most)
+    kept = np.take_along_axis(weights, order, axis=1)
+    row, position = _is_listed(kept).nonzero()
     feature = order[row, position]
 
     used, slot = np.unique(feature, return_inverse=True)
     cells = pl.concat([as_text(rows[features[index].name]) for index in used])
+    values = cells.gather(slot * len(rows) + row)
     reasons = pl.DataFrame(
         {
             "entity_id": rows[ENTITY].gather(row),
             "position": position + 1,
             "feature": pl.Series([each.name for each in features]).gather(feature),
             "description": pl.Series([each.description for each in features]).gather(feature),
-            "value": cells.gather(slot * len(rows) + row),
-            "weight": strongest[row, position],
+            "value": values,
+            "wording": values_in_words(features, feature, values),
+            "weight": kept[row, position],
         }
     )
-    return reasons, strongest.sum(axis=1)
+    return reasons, kept.sum(axis=1)
 
 
-def as_text(values: pl.Series) -> pl.Series:
-    """Values as a reader would write them."""
-    if values.dtype == pl.List:
-        return values.list.join(", ")
-    if values.dtype.is_float():
-        return (
-            values.cast(pl.Float64).fill_nan(None).round(4).cast(pl.String).str.strip_suffix(".0")
-        )
-    return values.cast(pl.String)
+def _is_listed(ordered_weights: Floats) -> Booleans:
+    """A weight of zero is no reason, but every explanation has at least one row."""
+    return np.asarray((ordered_weights != 0) | (np.arange(ordered_weights.shape[1]) == 0))
+
+
+def _bins_in_words(bins: Bins, conditions: Integers) -> pl.Series:
+    distinct, places = np.unique(conditions, return_inverse=True)
+    words = [bins.in_words(*divmod(int(each), MAX_BINS)) for each in distinct]
+    return pl.Series(words, dtype=pl.String).gather(places)
+
+
+def _picked(bins: Bins, conditions: Integers, weights: Floats, *, count: int) -> pl.DataFrame:
+    """Each condition's mean weight in the picked explanations that have it."""
+    picks = submodular_pick(conditions, weights, count=count)
+    is_listed = _is_listed(weights[picks])
+    distinct, places, counts = np.unique(
+        conditions[picks][is_listed], return_inverse=True, return_counts=True
+    )
+    features = [bins.variables[index].feature for index in distinct // MAX_BINS]
+    return pl.DataFrame(
+        {
+            "feature_group": [each.group for each in features],
+            "feature": [each.name for each in features],
+            "description": [each.description for each in features],
+            "wording": _bins_in_words(bins, distinct),
+            "weight": np.bincount(places, weights[picks][is_listed]) / counts,
+            "picks": counts,
+        }
+    )

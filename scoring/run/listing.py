@@ -2,7 +2,8 @@
 
 import polars as pl
 
-from scoring.explain.reasons import explain_with_shap
+from scoring.explain.decision import Cutoff
+from scoring.explain.tables import explanation_tables
 from scoring.store.results import Run
 from scoring.store.task_data import ELIGIBLE, ENTITY, TaskData
 from scoring.train import ranking
@@ -40,9 +41,10 @@ def make_list(
             }
         )
     }
-    if len(rows):
-        explained = explain_with_shap(model, rows, output, most=task.reasons)
-        tables["scored.explanations"] = explained.reasons
-        tables["scored.explanation_fits"] = explained.fits
-        tables["scored.global_explanations"] = explained.importance
-    return tables
+    eligible = ranks > 0
+    decision = (
+        Cutoff.at_score(model, cutoff)
+        if task.flag.recall
+        else Cutoff.of_list(output[eligible], flagged[eligible])
+    )
+    return tables | explanation_tables(task, model, rows, flagged=flagged, cutoff=decision)

@@ -7,6 +7,12 @@ from scoring.store.catalog import Catalog, Table
 from scoring.store.warehouse import literal, quote
 
 PUBLISHED_ROLES = ("key", "input", "context", "audit")
+# The columns of scored tables that quote features' values.
+_QUOTING = {
+    "explanations": {"value", "wording"},
+    "global_explanations": {"wording"},
+    "anchors": {"rule", "rule_sql"},
+}
 
 
 @dataclass(frozen=True)
@@ -66,10 +72,10 @@ class Audience:
         where = "true"
         if table.schema == "scored":
             where = _among("task", self.tasks)
-        if str(table) == "scored.explanations":
-            # A column may have been made private since an earlier run quoted it.
-            is_withheld = _among("task || '.' || feature", self._withheld_features())
-            cells["value"] = f"case when not {is_withheld} then value end as value"
+            for name in cells.keys() & _QUOTING.get(table.name, ()):
+                cells[name] = (
+                    f"case when not {self._quotes_withheld(table)} then {name} end as {name}"
+                )
         if str(table) == "features.catalog":
             is_shown = _among(
                 "table_schema || '.' || table_name", [str(each) for each in self.tables]
@@ -77,9 +83,20 @@ class Audience:
             where = f"{is_shown} and {_among('role', list(PUBLISHED_ROLES))}"
         return f"select {', '.join(cells.values())} from {source} where {where}"
 
-    def _withheld_features(self) -> list[str]:
+    def _quotes_withheld(self, table: Table) -> str:
+        """SQL for the rows that quote a column which has been made private since their run."""
+        withheld = self._withheld_features()
+        if "feature" in table.columns:
+            return _among("task || '.' || feature", [".".join(each) for each in withheld])
+        tests = [
+            f"task = {literal(task)} and contains(rule_sql, {literal(quote(column))})"
+            for task, column in withheld
+        ]
+        return f"({' or '.join(tests) or 'false'})"
+
+    def _withheld_features(self) -> list[tuple[str, str]]:
         return [
-            f"{name}.{column.name}"
+            (name, column.name)
             for name in self.tasks
             if (table := self.catalog.get(f"features.{self.settings.tasks[name].features}"))
             for column in table.columns.values()

@@ -12,7 +12,7 @@ from scoring.store.schema import stored_tables
 from scoring.store.warehouse import Warehouse, utc_now
 
 # Tables that explain a run's scores, and go when a later run of the day replaces those.
-RUN_DETAILS = ("scored.explanations", "scored.explanation_fits", "scored.drift")
+RUN_DETAILS = ("scored.explanations", "scored.explanation_fits", "scored.anchors", "scored.drift")
 
 
 @dataclass

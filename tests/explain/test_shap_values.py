@@ -45,7 +45,7 @@ def test_reasons_carry_their_own_rows_values():
     reasons, listed = strongest_reasons(
         features, rows, np.array([[0.1, -0.3, 0.2], [0.5, 0, 0]]), most=2
     )
-    assert reasons.rows() == [
+    assert reasons.drop("wording").rows() == [
         ("007", 1, "area", "Area", "=A1", -0.3),
         ("007", 2, "needs", "Needs", "a, b", 0.2),
         ("8", 1, "rate", "Rate", "2", 0.5),

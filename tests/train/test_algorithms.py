@@ -38,8 +38,9 @@ def test_reasons_add_up_and_name_source_features(built, algorithm):
         """
         select base_value + sum(weight) - output as gap, output, score
         from scored.explanations
-        inner join scored.explanation_fits using (entity_id)
+        inner join scored.explanation_fits using (entity_id, method)
         inner join scored.latest using (entity_id)
+        where method = 'shap'
         group by entity_id, base_value, output, score
         order by output
         """
@@ -69,7 +70,9 @@ def test_topics_are_fitted_stored_and_explained(built):
     built.set_task("alert_found", topics={"location_words": 10, "activity_words": 10}, reasons=1000)
     built.score("train", "--task", "alert_found", "--algorithm", "logistic")
     built.score("run", "--task", "alert_found")
-    topics = built.frame("from scored.global_explanations where feature like '%words_topic%'")
+    topics = built.frame(
+        "from scored.global_explanations where method = 'shap' and feature like '%words_topic%'"
+    )
     assert len(topics) == 20
     assert topics["description"].str.contains(r"topic '.+, .+, .+'").all()
     assert (topics["weight"] > 0).all()

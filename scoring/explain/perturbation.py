@@ -1,0 +1,83 @@
+"""The rows on which an anchor is tested, as `anchor-exp` defines them.
+
+Take a training row. Wherever it breaks one of the rule's conditions, give it that feature's
+value from a training row that meets the condition.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import NamedTuple, Self
+
+import numpy as np
+
+from scoring.arrays import Booleans, Floats, Integers
+from scoring.explain.variables import Mixer, Variable
+from scoring.explain.wording import Condition
+
+
+class Span(NamedTuple):
+    """A condition, as a stretch of the training sample when that is sorted by one variable."""
+
+    variable: int
+    start: int
+    stop: int
+
+
+Spans = tuple[Span, ...]
+
+
+@dataclass(frozen=True)
+class Trials:
+    """Random choices that are made once, so that all rules are compared on the same ones."""
+
+    rows: Integers
+    # As [variable, trial]: how far into a span the replacement lies.
+    shares: Floats
+
+    @classmethod
+    def draw(cls, space: "Space", count: int, rng: np.random.Generator) -> Self:
+        rows = np.resize(rng.permutation(space.size), count)
+        return cls(rows, rng.random((len(space.variables), count)))
+
+    def part(self, which: Integers) -> "Trials":
+        return Trials(self.rows[which], self.shares[:, which])
+
+
+class Space:
+    def __init__(self, mixer: Mixer, variables: Sequence[Variable]) -> None:
+        self.mixer, self.variables, self.size = mixer, variables, len(mixer.sample)
+        keys = np.array([each.keys(mixer.sample) for each in variables]).reshape(-1, self.size)
+        # Each is [variable, position]. Missing values come last.
+        self.order = np.argsort(keys, axis=1, kind="stable")
+        self.ordered = np.take_along_axis(keys, self.order, axis=1)
+        self.ranks = np.argsort(self.order, axis=1)
+
+    def condition(self, span: Span) -> Condition | None:
+        variable, start, stop = span
+        return self.variables[variable].condition(self.ordered[variable], start, stop)
+
+    def meets(self, span: Span) -> Booleans:
+        ranks = self.ranks[span.variable]
+        return np.asarray((span.start <= ranks) & (ranks < span.stop))
+
+    def coverage(self, rule: Spans) -> float:
+        return float(np.all([self.meets(span) for span in rule], axis=0).mean())
+
+    def ranks_within(self, span: Span, trials: Trials) -> Integers:
+        """Where each trial's value lies in the sorted sample, once it meets the condition."""
+        variable, start, stop = span
+        ranks = self.ranks[variable, trials.rows]
+        drawn = start + (trials.shares[variable] * (stop - start)).astype(int)
+        return np.asarray(np.where((start <= ranks) & (ranks < stop), ranks, drawn))
+
+    def outputs(self, tests: Sequence[tuple[Spans, Trials]]) -> list[Floats]:
+        """The model's output on each rule's trials, from a single call."""
+        pool = self.mixer.matrix
+        matrix = pool.take(np.concatenate([trials.rows for _, trials in tests]), axis=0)
+        ends = np.cumsum([len(trials.rows) for _, trials in tests])[:-1]
+        for part, (rule, trials) in zip(np.split(matrix, ends), tests, strict=True):
+            for span in rule:
+                columns = self.variables[span.variable].columns
+                donors = self.order[span.variable, self.ranks_within(span, trials)]
+                part[:, columns] = pool[donors, columns]
+        return np.split(self.mixer.output(matrix), ends)
