@@ -8,6 +8,7 @@ shelter:
 tasks:
   chronic:
     description: Whether the person will be in chronic shelter use six months from now
+    notice: This is chronic shelter use. Time on the street is not counted.
     features: client_timestep
     labels: chronic
     keys: {entity: client_id, time: as_of}
@@ -15,8 +16,47 @@ tasks:
     eligible: status = 'active' and not is_chronic
     flag: {capacity: 50}
     baseline: stay_days_183d
-    candidates: [xgboost, random_forest, logistic]
+    candidates: [rnn_mlp, xgboost, random_forest, {algorithm: logistic, settings: {C: 0.01}}]
     select_by: average_precision
+    until_trained: baseline
+    history_years: 3
+    report:
+      title: Chronic shelter use
+      noun: people
+      outcome: became chronic
+      summary: chronic_caseload
+      data_quality: shelter_data_quality
+      lists:
+        chronic_at_risk:
+          title: At risk
+          show: {score: Score, flagged: Flagged, is_newly_flagged: Newly flagged, score_change: Change, stay_days_183d: Nights in 6 months}
+          private: [shelter, household_id]
+        chronic_now:
+          title: Chronic now
+          show: {stay_days_365d: Nights in a year, current_streak_days: Nights in a row, household_size: Household}
+          private: [shelter, household_id]
+    studies:
+      paper_tables:
+        description: The paper's Tables 2 and 3, training only on labels known at the time.
+        threshold: 0.5
+        candidates: &paper_tables
+          - {name: weighted_f1, algorithm: rnn_mlp, without: &added [stay_patterns, contact, intake, household]}
+          - {name: weighted_cross_entropy, algorithm: rnn_mlp_weighted_cross_entropy, without: *added}
+          - {name: cross_entropy, algorithm: rnn_mlp_cross_entropy, without: *added}
+          - {name: logistic, algorithm: balanced_logistic, without: *added}
+          - {name: forest, algorithm: balanced_forest, without: *added}
+          - {name: static_mlp, algorithm: static_mlp, without: &not_static [service_steps, stay_patterns, contact, intake, household]}
+          - {name: static_logistic, algorithm: balanced_logistic, without: *not_static}
+          - {name: static_forest, algorithm: balanced_forest, without: *not_static}
+      paper_protocol:
+        description: The same tables by the paper's own protocol.
+        threshold: 0.5
+        hindsight: true
+        candidates: *paper_tables
+      horizons:
+        description: How far ahead the list can see.
+        candidates: [xgboost, {algorithm: logistic, settings: {C: 0.01}}]
+        vars: {chronic_horizon_days: [30, 91, 182, 273, 365]}
 
   alert_found:
     description: Whether outreach would find the person within a week
@@ -32,6 +72,18 @@ tasks:
     select_by: average_precision
     topics: {location_words: 10, activity_words: 10}
     backtest: {manual_review: alert_referral}
+    report:
+      title: Finding rough sleepers
+      noun: alerts
+      outcome: led to a find
+      plot_against: alert_referral
+      lists:
+        alert_queue:
+          title: Open alerts
+          show: {found_score: Chance found, referral_score: Chance referred, flagged: Flagged, urgent_words: Urgent words, hours_waiting: Hours waiting}
+          as_percent: [found_score, referral_score]
+          private: &place_and_text [latitude, longitude, location_text, appearance_text, concerns_text, time_seen]
+        ranked_lists: &this_week {title: This week's alerts, private: *place_and_text}
 
   alert_referral:
     description: Whether staff would refer the alert to outreach
@@ -45,6 +97,11 @@ tasks:
     candidates: [referral_forest, xgboost, logistic]
     select_by: auc
     topics: {location_words: 10, activity_words: 10}
+    report:
+      title: Referral by staff
+      noun: alerts
+      outcome: were referred
+      lists: {ranked_lists: *this_week}
 
 # Named models that any task can list among its candidates.
 presets:
@@ -80,6 +137,9 @@ presets:
   # The chronic homelessness paper's comparisons. Its own network is the algorithm rnn_mlp.
   rnn_mlp_weighted_cross_entropy: {algorithm: rnn_mlp, settings: {loss: weighted_cross_entropy}}
   rnn_mlp_cross_entropy: {algorithm: rnn_mlp, settings: {loss: cross_entropy}}
+  xgboost_on_stay_counts:
+    algorithm: xgboost
+    only: ["stay_days_[0-5]", stay_days_total, stay_days_183d, stay_days_365d]
   static_mlp: {algorithm: rnn_mlp_weighted_cross_entropy, settings: {steps: 0}, without: [service_steps]}
   balanced_logistic: {algorithm: logistic, settings: {C: 1, class_weight: balanced}}
   balanced_forest:

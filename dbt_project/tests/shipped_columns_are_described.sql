@@ -1,5 +1,8 @@
 -- Porchlight's own columns that lack a role or a description. Users' tables are not checked.
 -- depends_on: {{ ref('alerts') }}, {{ ref('alert_found') }}, {{ ref('alert_referral') }}
+-- depends_on: {{ ref('alert_queue') }}, {{ ref('chronic_at_risk') }}, {{ ref('chronic_now') }}
+-- depends_on: {{ ref('chronic_caseload') }}, {{ ref('chronic_score_history') }}
+-- depends_on: {{ ref('shelter_data_quality') }}
 
 select
     table_schema,

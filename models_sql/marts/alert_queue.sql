@@ -6,11 +6,13 @@ alerts as (
 
 scores as (
     select
-        latest.*,
-        runs.is_stale,
-        latest.score > runs.base_rate as is_likely
-    from {{ source('scored', 'latest') }} as latest
-    inner join {{ source('scored', 'runs') }} as runs on latest.run_id = runs.run_id
+        lists.*,
+        latest.is_confident,
+        lists.score > runs.base_rate as is_likely
+    from {{ ref('ranked_lists') }} as lists
+    inner join {{ source('scored', 'latest') }} as latest
+        on lists.task = latest.task and lists.entity_id = latest.entity_id
+    inner join {{ source('scored', 'runs') }} as runs on lists.run_id = runs.run_id
 ),
 
 -- The data's own clock, so that the queue does not depend on when it is read.
@@ -31,10 +33,12 @@ open_alerts as (
         finding.flagged,
         finding.is_confident,
         finding.is_likely as is_likely_found,
+        {{ porchlight.reason_columns('finding') }},
         referral.score as referral_score,
         referral.is_likely as is_likely_referred,
         coalesce(finding.as_of, referral.as_of) as as_of,
         coalesce(finding.is_stale, referral.is_stale) as is_stale,
+        coalesce(finding.stale_at, referral.stale_at) as stale_at,
         round(date_diff('second', alerts.opened_at, data_end.latest_at) / 3600, 1) as hours_waiting
     from alerts
     cross join data_end
@@ -45,6 +49,7 @@ open_alerts as (
     where alerts.is_open
 )
 
+-- noqa: disable=RF03
 select
     row_number() over (
         order by
@@ -69,8 +74,10 @@ select
     || ' to be referred' as quadrant,
     possible_duplicate_of,
     coalesce(is_confident, false) and possible_duplicate_of is null as suggest_auto_refer,
+    {{ porchlight.reason_columns('open_alerts') }},
     as_of,
     is_stale,
+    stale_at,
     (select bool_or(loads.is_demo) from {{ source('raw', 'loads') }} as loads) as is_demo
 from open_alerts
 order by rank

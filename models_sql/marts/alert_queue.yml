@@ -5,6 +5,7 @@ models:
       support; they decide nothing.
     config:
       meta:
+        inherits: [ranked_lists]
         column_defaults: {role: context}
     columns:
       - name: rank

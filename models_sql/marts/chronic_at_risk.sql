@@ -7,13 +7,19 @@ clients as (
 ),
 
 latest as (
-    select * from {{ source('scored', 'latest') }}
+    select * from {{ ref('ranked_lists') }}
     where task = 'chronic'
+),
+
+-- Staff never saw a night that was replayed later.
+shown as (
+    select run_id from {{ source('scored', 'runs') }}
+    where status = 'succeeded'
 ),
 
 history as (
     select * from {{ source('scored', 'scores') }}
-    where task = 'chronic'
+    where task = 'chronic' and run_id in (select shown.run_id from shown)
 ),
 
 previous as (
@@ -32,7 +38,8 @@ select
     latest.flagged and not coalesce(previous.flagged, false) as is_newly_flagged,
     latest.score - previous.score as score_change,
     previous.as_of as previous_as_of,
-    latest.model_id <> previous.model_id as is_model_changed,
+    runs.model_id <> previous.model_id as is_model_changed,
+    {{ porchlight.reason_columns('latest') }},
     clients.stay_days_183d,
     clients.stay_days_365d,
     clients.current_streak_days,
@@ -46,6 +53,7 @@ select
     latest.run_id,
     latest.as_of,
     runs.is_stale,
+    runs.stale_at,
     runs.is_demo,
     {{ porchlight.chronic_definition() }} as measure
 from latest

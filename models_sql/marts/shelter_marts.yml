@@ -6,7 +6,7 @@ models:
       they decide nothing.
     config: &client_list
       meta:
-        inherits: [client_timestep]
+        inherits: [client_timestep, ranked_lists]
         column_defaults: {role: context}
     columns:
       - &rank {name: rank, description: Place on the list from 1}
@@ -50,12 +50,12 @@ models:
     config: *client_list
     columns:
       - {name: forecast_on, description: The day that is forecast}
-      - {name: people, description: The clients whose scores were added up}
-      - {name: chronic_now, description: "Those who are chronic now, the housed and inactive among them; empty for one to four"}
-      - {name: expected, description: The sum of their scores; empty without scores}
-      - {name: low, description: Lower end of an interval that allows for chance and past swings}
-      - {name: high, description: Upper end of that interval}
-      - {name: expected_new, description: The part of it from people who are not chronic now}
+      - {name: people, description: Clients of the last year}
+      - {name: chronic_now, description: "Chronic now, counting the housed and inactive (blank for one to four)"}
+      - {name: expected, description: "Expected to be chronic on that day: the sum of their scores"}
+      - {name: low, description: "Low estimate, allowing for chance and past swings"}
+      - {name: high, description: High estimate}
+      - {name: expected_new, description: Expected to be newly chronic}
       - *is_stale
       - *is_demo
       - *measure

@@ -21,6 +21,7 @@ sources:
           - {name: cutoff, data_type: double, description: The score that the run flagged at}
           - {name: base_rate, data_type: double, description: Share of 1s among the model's latest labels}
           - {name: is_stale, data_type: boolean, description: True when a source has stopped moving}
+          - {name: stale_at, data_type: timestamp, description: "When its list goes stale without newer data, in UTC"}
           - {name: is_demo, data_type: boolean, description: True for synthetic data}
 
       - name: models
@@ -39,6 +40,26 @@ sources:
           - {name: versions, data_type: varchar, description: "Versions of the libraries, as JSON"}
           - {name: reason, data_type: varchar, description: Why this candidate was trained}
           - {name: is_current, data_type: boolean, description: True for the model that the task uses}
+
+      - name: model_columns
+        description: The columns that each model reads, and the audit and private ones that it does not.
+        columns:
+          - *task
+          - *model_id
+          - {name: feature, data_type: varchar, description: Column of the feature table}
+          - {name: description, data_type: varchar, description: The column in plain words}
+          - {name: feature_group, data_type: varchar, description: The group of related features}
+          - {name: role, data_type: varchar, description: Its role when the model was trained}
+          - {name: is_used, data_type: boolean, description: True if the model reads it}
+
+      - name: training_curves
+        description: How each network learned. One row per model and epoch.
+        columns:
+          - *task
+          - *model_id
+          - {name: epoch, data_type: integer, description: Pass through the training rows from 1}
+          - {name: training_loss, data_type: double, description: Mean loss on the training rows}
+          - {name: validation_loss, data_type: double, description: Loss on the held-out rows}
 
       - name: scores
         description: Score history. One row per task, entity and day; a day's last run stands.
@@ -202,6 +223,36 @@ sources:
           - *value
           - *low
           - *high
+
+      - name: calibration
+        description: >
+          What happened in each band of scores, on the latest backtest's eligible rows. No band has
+          under twenty people.
+        columns:
+          - *task
+          - *algorithm
+          - {name: people, data_type: integer, description: People in the band}
+          - {name: mean_score, data_type: double, description: Their rows' mean score}
+          - {name: observed_rate, data_type: double, description: Share of those rows labelled 1}
+
+      - name: model_results
+        description: >
+          The last backtest of each model's candidate, and of the rule, up to when the model was
+          replaced. One row per metric, on eligible rows, overall and by audit group.
+        columns:
+          - *task
+          - *model_id
+          - *algorithm
+          - {name: attribute, data_type: varchar, description: As in scored.fairness; null for overall figures}
+          - {name: group_name, data_type: varchar, description: Its value}
+          - {name: people, data_type: integer, description: People in the group}
+          - *metric
+          - *value
+          - *low
+          - *high
+          - {name: folds, data_type: integer, description: Folds of the backtest}
+          - {name: first_fold, data_type: varchar, description: The first of them}
+          - {name: last_fold, data_type: varchar, description: The last of them}
 
       - name: drift
         description: How each run differs from training and from the run before. One row per check.

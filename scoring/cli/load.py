@@ -43,10 +43,12 @@ def load(
     from scoring.console import say
     from scoring.load.load import load_source
     from scoring.settings.workspace import Workspace
+    from scoring.store.package import refresh_package
     from scoring.store.warehouse import open_warehouse
 
     workspace = Workspace.find()
     with open_warehouse(workspace.warehouse_path) as warehouse:
+        refresh_package(workspace.root)
         summary = load_source(
             workspace,
             warehouse,

@@ -41,14 +41,13 @@ def run(
 
 @app.command()
 def publish() -> None:
-    """Refresh the copies in published/ without scoring."""
+    """Refresh the copies and pages in published/ without scoring."""
     from scoring.errors import PorchlightError
+    from scoring.run.publishing import publish_with_report
     from scoring.run.tasks import open_built
     from scoring.settings.workspace import Workspace
-    from scoring.store.publish import publish as publish_copies
 
     workspace = Workspace.find()
-    audiences = {task.audience for task in workspace.settings.tasks.values()}
     with open_built(workspace) as built:
-        if not publish_copies(workspace, built.warehouse, built.catalog, audiences):
+        if not publish_with_report(built, workspace.audiences):
             raise PorchlightError("Nothing is loaded, so there is nothing to publish.")

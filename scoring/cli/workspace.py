@@ -21,7 +21,7 @@ def init(
 
     init_workspace(folder, timezone=timezone)
     say(f"Made a workspace in {folder}, with days in {timezone}.")
-    say("Next, in that folder: `score demo`, or `score load alerts FILE`.")
+    say("Next, in that folder: `score demo`, or `score load SOURCE FILE` (see its --help).")
 
 
 @app.command()

@@ -1,6 +1,7 @@
 """Fill a workspace with synthetic exports, through the real loaders, and take them out again."""
 
 import shutil
+from dataclasses import replace
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -8,15 +9,20 @@ from scoring.console import say, working
 from scoring.errors import PorchlightError
 from scoring.settings.workspace import Workspace
 from scoring.store.builds import run_dbt
+from scoring.store.published import parquet_folder, report_folder
 from scoring.store.spans import read_spans
 from scoring.store.warehouse import open_warehouse
 
 _SEED = 2020
+# Enough to fill the report.
+_BACKTEST_FOLDS = 3
 
 
 def run_demo(workspace: Workspace) -> None:
     from scoring.demo import city, shelter
+    from scoring.evaluate.folds import Period
     from scoring.load.load import load_source
+    from scoring.run.comparing import backtest_task
     from scoring.run.nightly import run_nightly
     from scoring.run.tasks import has_failures, open_built
     from scoring.run.training import choose_by_name, train
@@ -36,6 +42,9 @@ def run_demo(workspace: Workspace) -> None:
 
     def train_first_candidate(data: TaskData) -> None:
         name = task_candidates(data)[:2][-1].name
+        quick = data.task.backtest.model_copy(update={"folds": _BACKTEST_FOLDS})
+        tested = replace(data, task=data.task.model_copy(update={"backtest": quick}))
+        backtest_task(tested, [name], Period(), against=None)
         train(data, choose_by_name(data, name, "the demo uses each task's first candidate"))
 
     with open_built(workspace) as built:
@@ -45,8 +54,8 @@ def run_demo(workspace: Workspace) -> None:
     if outcome.has_failures or has_failures(stopped):
         raise PorchlightError("The demo did not finish: see the failure above.")
     say(
-        "Next: query marts.chronic_at_risk or marts.alert_queue in published/porchlight.duckdb, "
-        "or try `score backtest`."
+        "Next: open published/report/porchlight/index.html, "
+        "or query marts.ranked_lists in published/porchlight.duckdb."
     )
 
 
@@ -71,8 +80,9 @@ def _holds_demo(workspace: Workspace) -> bool:
 
 def _remove_data(workspace: Workspace) -> None:
     """Only what Porchlight wrote: a user's own files in published/ stay."""
-    for audience in {task.audience for task in workspace.settings.tasks.values()}:
-        shutil.rmtree(workspace.published_path / "parquet" / audience, ignore_errors=True)
+    for audience in workspace.audiences:
+        shutil.rmtree(parquet_folder(workspace, audience), ignore_errors=True)
+        shutil.rmtree(report_folder(workspace, audience), ignore_errors=True)
         (workspace.published_path / f"{audience}.duckdb").unlink(missing_ok=True)
     workspace.warehouse_path.with_suffix(".duckdb.wal").unlink(missing_ok=True)
     workspace.warehouse_path.unlink()

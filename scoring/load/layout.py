@@ -8,7 +8,8 @@ from typing import Annotated, Any, ClassVar, Generic, Literal, Self, TypeVar
 from pydantic import AfterValidator, BeforeValidator, Field, model_validator
 
 from scoring.errors import PorchlightError, suggest
-from scoring.load.table import Table, read_table
+from scoring.load.starter import starter_layout
+from scoring.load.table import Table, UnknownHeadersError, read_table
 from scoring.settings.workspace import check_timezone
 from scoring.settings.yaml_file import Section, read_yaml
 
@@ -111,8 +112,15 @@ def match_layout(
         name: _changed(each, changes | dict(options)) for name, each in candidates.items()
     }
 
+    is_named = bool(chosen) and not changes
     headers = [header for each in candidates.values() for header in each.headers]
-    table = read_table(path, headers, sheet=next(iter(candidates.values())).sheet)
+    try:
+        table = read_table(path, headers, sheet=next(iter(candidates.values())).sheet)
+    except UnknownHeadersError as error:
+        if is_named or not error.headers:
+            raise
+        starter = _starter(error.headers, model, candidates)
+        raise PorchlightError(f"{path.name} fits no built-in layout. {starter}") from None
 
     def fit(name: str) -> tuple[bool, int]:
         return not candidates[name].missing_from(table), len(candidates[name].found_in(table))
@@ -122,12 +130,20 @@ def match_layout(
         hint = suggest(missing[0], filter(None, table.parts[0].headers))
         raise PorchlightError(
             f"{path.name} has no column '{missing[0]}', which the layout {name} needs. {hint}"
-            if len(candidates) == 1
+            if is_named
             else f"{path.name} fits no built-in layout. The nearest, {name}, needs a column "
-            f"'{missing[0]}'. Map your columns in a file given with --layout."
+            f"'{missing[0]}'. {_starter(table.parts[0].headers, model, candidates)}"
         )
     label = f"{name} with {Path(chosen).name}" if chosen and changes else name
     return Match(label, candidates[name], table)
+
+
+def _starter(headers: list[str], model: type[Layout], layouts: Mapping[str, Layout]) -> str:
+    known = {
+        field: [name for each in layouts.values() for name in each.columns.get(field, [])]
+        for field in model.FIELDS
+    }
+    return starter_layout(headers, known, model.CHOICES)
 
 
 def _changed(layout: LayoutType, changes: dict[str, Any]) -> LayoutType:

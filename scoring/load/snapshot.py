@@ -45,6 +45,10 @@ class Snapshot:
         if self._withdrawn and (tasks := retire_models(workspace, self._warehouse, self._source)):
             remarks.append(f"Deleted the models of {', '.join(tasks)}. The next run trains anew.")
         forget(workspace, self._warehouse, self._source, leavers)
+        # Imported here, since most loads forget nobody.
+        from scoring.report.pages import write_reports
+
+        write_reports(workspace, self._warehouse, workspace.audiences)
         return remarks
 
     def _shortfall(self, through_on: date) -> str | None:

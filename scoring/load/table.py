@@ -16,6 +16,19 @@ _UNIT = re.compile(r"\s*[(\[]([^)\]]*)[)\]]\s*$")
 _CELLS = pl.col("cells")
 
 
+class UnknownHeadersError(PorchlightError):
+    def __init__(self, file_name: str, fullest_row: Sequence[str | None]) -> None:
+        super().__init__(
+            f"{file_name}: none of the first {HEADER_SEARCH_ROWS} rows is a header with known "
+            "column names. Add the header, or map yours under `columns` in a file given with "
+            "--layout."
+        )
+        self.headers = [" ".join(cell.split()) for cell in fullest_row if cell]
+        # A row with a date or a number may be a person's record, which is never quoted.
+        if any(re.search(r"^\W*\d|\d{4}|@", cell) for cell in self.headers):
+            self.headers = []
+
+
 def header_key(header: str) -> str:
     """A header without its case, spacing and punctuation."""
     return re.sub(r"[\W_]+", "", normalize("NFKC", header).casefold())
@@ -81,11 +94,7 @@ def parse_table(
     top = grid.rows.head(HEADER_SEARCH_ROWS).to_list()
     header_at = max(range(len(top)), key=lambda at: score(top[at])[0])
     if not score(top[header_at])[0]:
-        # The first row may be a person's record, so it is not quoted.
-        raise PorchlightError(
-            f"{name}: none of the first {HEADER_SEARCH_ROWS} rows is a header with known column "
-            "names. Add the header, or map yours under `columns` in a file given with --layout."
-        )
+        raise UnknownHeadersError(name, max(top, key=score))
     preamble = {
         header_key(key): cell.strip()
         for above, below in pairwise(filter(any, top[:header_at]))

@@ -9,8 +9,10 @@ from scoring.evaluate.backtest import Backtest
 from scoring.evaluate.fairness import fairness_table
 from scoring.evaluate.folds import Period, make_folds
 from scoring.evaluate.metrics import selectable_metrics
+from scoring.evaluate.reliability import reliability_table
 from scoring.evaluate.results import metric_tables
 from scoring.evaluate.selection import Choice, choose
+from scoring.store.model_records import record_results
 from scoring.store.task_data import TaskData
 from scoring.train.candidates import BASELINE, Candidate, task_candidates
 from scoring.train.fitting import needed_columns
@@ -57,17 +59,22 @@ def compare(
     backtest = Backtest(data, history, folds, candidates)
     choice = choose(backtest)
     tables = metric_tables(backtest, references=[BASELINE, against or names[:2][-1]])
-    in_use = data.warehouse.value(
-        "select algorithm from scored.models where task = $task and is_current", task=data.name
+    in_use = data.warehouse.rows(
+        "from scored.models where task = $task and is_current", task=data.name
     )
-    audited = [name for name in names if name in {BASELINE, choice.candidate.name, in_use}]
+    audited = {BASELINE, choice.candidate.name, *(each["algorithm"] for each in in_use)}
     attributes = [column.name for column in data.audit]
     with data.warehouse.transaction():
-        for table in (*tables, "scored.fairness"):
+        for table in (*tables, "scored.fairness", "scored.calibration"):
             data.warehouse.execute(f"delete from {table} where task = $task", task=data.name)
         for table, rows in tables.items():
             data.warehouse.insert(table, rows, task=data.name)
-        for name in audited:
-            rows = fairness_table(backtest.eligible_rows(name), attributes, backtest.resamples)
-            data.warehouse.insert("scored.fairness", rows, task=data.name, algorithm=name)
+        for name in names:
+            eligible, keys = backtest.eligible_rows(name), {"task": data.name, "algorithm": name}
+            data.warehouse.insert("scored.calibration", reliability_table(eligible), **keys)
+            if name in audited:
+                rows = fairness_table(eligible, attributes, backtest.resamples)
+                data.warehouse.insert("scored.fairness", rows, **keys)
+        for model in in_use:
+            record_results(data.warehouse, model["model_id"])
     return choice

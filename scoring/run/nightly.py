@@ -9,11 +9,11 @@ from scoring.console import say, warn
 from scoring.errors import NotReadyError, PorchlightError
 from scoring.evaluate import drift, monitoring
 from scoring.run.listing import make_list
+from scoring.run.publishing import publish_with_report
 from scoring.run.tasks import Built, has_failures
 from scoring.run.training import Trained, current_model, train
-from scoring.store.publish import publish
 from scoring.store.results import Run, write_run
-from scoring.store.spans import read_spans, staleness
+from scoring.store.spans import read_spans, stale_at, staleness
 from scoring.store.task_data import DAY, ELIGIBLE, PENDING, TaskData
 from scoring.store.warehouse import QueryError
 from scoring.train.model import Model
@@ -43,7 +43,7 @@ def run_nightly(built: Built, names: Sequence[str], *, force: bool = False) -> O
         _record_stop(built, runs[name], error)
     tasks = built.workspace.settings.tasks
     audiences = {tasks[name].audience for name in names if runs[name].status != "failed"}
-    publish(built.workspace, built.warehouse, built.catalog, audiences)
+    publish_with_report(built, audiences)
     return Outcome(has_failures(stopped), any(run.is_stale for run in runs.values()))
 
 
@@ -64,9 +64,9 @@ def _run_task(data: TaskData, run: Run, *, force: bool) -> None:
         rows, checks = _checked_rows(data, trained.model, force=force)
 
     run.model_id = trained.model_id
-    run.reason = staleness(
-        data.spans, as_of=data.as_of, max_age_days=data.workspace.settings.max_age_days
-    )
+    max_age_days = data.workspace.settings.max_age_days
+    run.stale_at = stale_at(data.spans, as_of=data.as_of, max_age_days=max_age_days)
+    run.reason = staleness(data.spans, as_of=data.as_of, max_age_days=max_age_days)
     run.is_stale = run.reason is not None
     tables = make_list(data, trained.model, rows, run)
     scores = tables["scored.latest"] = tables["scored.scores"]

@@ -6,10 +6,10 @@ from datetime import date
 from scoring.console import say
 from scoring.errors import NotReadyError, PorchlightError
 from scoring.run.listing import make_list
+from scoring.run.publishing import publish_with_report
 from scoring.run.tasks import Built, has_failures
 from scoring.run.training import train
 from scoring.store.catalog import read_catalog
-from scoring.store.publish import publish
 from scoring.store.results import Run, write_run
 from scoring.store.scratch import rebuilt_as_of
 from scoring.store.task_data import TaskData
@@ -30,7 +30,7 @@ def replay(built: Built, names: Sequence[str], day: date) -> bool:
         stopped |= past.for_each_task(
             [data.name for data in ready], lambda data: _replay_task(data, built)
         )
-    publish(workspace, warehouse, built.catalog, {data.task.audience for data in ready})
+    publish_with_report(built, {data.task.audience for data in ready})
     return has_failures(stopped)
 
 

@@ -7,8 +7,9 @@ from dataclasses import dataclass
 from scoring.console import say, warn
 from scoring.errors import NotReadyError, PorchlightError
 from scoring.settings.workspace import Workspace
-from scoring.store.builds import require_current_build
+from scoring.store.builds import require_current_build, run_dbt
 from scoring.store.catalog import Catalog, read_catalog
+from scoring.store.package import refresh_package
 from scoring.store.task_data import TaskData
 from scoring.store.warehouse import Warehouse, open_warehouse
 
@@ -44,6 +45,9 @@ class Built:
 
 @contextmanager
 def open_built(workspace: Workspace) -> Iterator[Built]:
+    if refresh_package(workspace.root):
+        # The first night after an upgrade, dbt has built from the old files.
+        run_dbt(workspace.root, "build")
     with open_warehouse(workspace.warehouse_path) as warehouse:
         require_current_build(workspace.root, warehouse)
         yield Built(workspace, warehouse, read_catalog(warehouse))

@@ -5,6 +5,7 @@ from typing import Annotated, Literal, Self
 from pydantic import Field, PositiveInt, model_validator
 
 from scoring.settings.candidates import CandidateEntry
+from scoring.settings.report import Report
 from scoring.settings.yaml_file import Section
 
 Share = Annotated[float, Field(gt=0, le=1)]
@@ -95,6 +96,7 @@ class Task(Section):
     explain: Explain = Explain()
     backtest: Backtest = Backtest()
     studies: dict[Name, Study] = {}
+    report: Report = Report()
     audience: Name = "porchlight"
     seed: Annotated[int, Field(ge=0, lt=2**31)] = 0
 

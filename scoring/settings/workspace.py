@@ -52,9 +52,10 @@ class Workspace:
         return cls(root.resolve(), read_yaml(root / SETTINGS_FILE, Settings))
 
     @classmethod
-    def find(cls) -> Self:
-        """The workspace that holds the current folder."""
-        for folder in (Path.cwd(), *Path.cwd().parents):
+    def find(cls, start: Path | None = None) -> Self:
+        """The workspace that holds a folder, by default the current one."""
+        start = (start or Path.cwd()).resolve(strict=True)
+        for folder in (start, *start.parents):
             if (folder / SETTINGS_FILE).is_file():
                 return cls.at(folder)
         raise PorchlightError(
@@ -69,6 +70,14 @@ class Workspace:
     @property
     def published_path(self) -> Path:
         return self.root / "published"
+
+    @property
+    def exports_path(self) -> Path:
+        return self.root / "exports"
+
+    @property
+    def audiences(self) -> set[str]:
+        return {task.audience for task in self.settings.tasks.values()}
 
     def task_names(self, chosen: list[str] | None = None) -> list[str]:
         """The chosen tasks, or all of them."""

@@ -13,6 +13,7 @@ _QUOTING = {
     "global_explanations": {"wording"},
     "anchors": {"rule", "rule_sql"},
 }
+EVERY_AUDIENCE = "*"
 
 
 @dataclass(frozen=True)
@@ -58,7 +59,7 @@ class Audience:
         rest = [
             table
             for table in self.catalog.values()
-            if table.schema == "scored" or (table.schema == "marts" and table.audience == self.name)
+            if table.schema == "scored" or (table.schema == "marts" and self._is_named_by(table))
         ]
         return [
             table
@@ -93,6 +94,10 @@ class Audience:
             for task, column in withheld
         ]
         return f"({' or '.join(tests) or 'false'})"
+
+    def _is_named_by(self, mart: Table) -> bool:
+        """A mart for every audience may read only the scored tables, which each has a part of."""
+        return mart.audience == self.name or (mart.audience == EVERY_AUDIENCE and not mart.sources)
 
     def _withheld_features(self) -> list[tuple[str, str]]:
         return [

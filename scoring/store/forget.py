@@ -8,9 +8,11 @@ from pathlib import Path
 import polars as pl
 
 from scoring.settings.workspace import Workspace
-from scoring.store.publish import STORAGE_VERSION, reading
+from scoring.store.model_records import MODEL_RECORDS
+from scoring.store.publish import STORAGE_VERSION
+from scoring.store.published import reading
 from scoring.store.schema import stored_tables
-from scoring.store.swap import swap_file
+from scoring.store.swap import staging_folder, swap_file
 from scoring.store.warehouse import Warehouse, literal, quote
 
 _FORGOTTEN = "(select id from forgotten)"
@@ -58,7 +60,7 @@ def retire_models(workspace: Workspace, warehouse: Warehouse, source: str) -> li
     own = _scope(workspace, warehouse, source).is_own_task
     tasks = warehouse.frame(f"select distinct task from scored.models where {own} order by task")
     with warehouse.transaction():
-        for table in ("meta.model_files", "meta.promotions", "scored.models"):
+        for table in ("meta.model_files", "meta.promotions", *MODEL_RECORDS, "scored.models"):
             warehouse.execute(
                 f"delete from {table} where model_id in "
                 f"(select model_id from scored.models where {own})"
@@ -105,21 +107,18 @@ def _clean_copies(workspace: Workspace, warehouse: Warehouse, scope: _Scope) -> 
     folder = workspace.published_path
     if not folder.is_dir():
         return
-    # Holding the warehouse's lock, this process is the only one to use the folder.
-    staging = folder / ".staging"
-    shutil.rmtree(staging, ignore_errors=True)
-    staging.mkdir()
-    try:
+    # The caller writes these again, from the cleaned copy.
+    for page in folder.glob("report/*/list-*"):
+        page.unlink()
+    with staging_folder(folder) as staging:
         for file in sorted(folder.glob("parquet/*/*.parquet*"), reverse=True):
             _clean_parquet(file, staging / "table.parquet", warehouse, scope)
-        audiences = {task.audience for task in workspace.settings.tasks.values()}
-        for audience in sorted(audiences | {each.name for each in folder.glob("parquet/*/")}):
+        audiences = workspace.audiences | {each.name for each in folder.glob("parquet/*/")}
+        for audience in sorted(audiences):
             # A copy that waits beside one held open is cleaned too.
             for file in sorted(folder.glob(f"{audience}.duckdb*"), reverse=True):
                 if file.suffix in {".duckdb", ".new"}:
                     _clean_database(file, staging, warehouse, scope)
-    finally:
-        shutil.rmtree(staging, ignore_errors=True)
 
 
 def _clean_parquet(file: Path, new: Path, warehouse: Warehouse, scope: _Scope) -> None:

@@ -6,7 +6,8 @@ from pathlib import Path
 
 from scoring.errors import PorchlightError
 from scoring.settings.workspace import SETTINGS_FILE, check_timezone
-from scoring.store.project import SHIPPED, install_package
+from scoring.store.package import install_package
+from scoring.store.project import SHIPPED
 
 _TEMPLATE = Path(__file__).with_name("workspace_template")
 

@@ -1,7 +1,6 @@
-"""The dbt project that ships with Porchlight, and a workspace's copy of it."""
+"""The dbt project that ships with Porchlight, and the files that dbt builds from."""
 
 import hashlib
-import shutil
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
@@ -14,21 +13,15 @@ SHIPPED = _PACKAGE / "project" if (_PACKAGE / "project").is_dir() else _PACKAGE.
 _PARTS = ("dbt_project.yml", "dbt_project", "models_sql", "seeds")
 
 
-def install_package(root: Path) -> None:
-    """Put the shipped project under a workspace's dbt_packages, replacing any older copy."""
-    package = root / "dbt_packages" / "porchlight"
-    shutil.rmtree(package, ignore_errors=True)
-    for path in _files(SHIPPED):
-        copy = package / path.relative_to(SHIPPED)
-        copy.parent.mkdir(parents=True, exist_ok=True)
-        shutil.copyfile(path, copy)
+def package_folder(root: Path) -> Path:
+    return root / "dbt_packages" / "porchlight"
 
 
 def fingerprint(root: Path) -> str:
     """A hash of the files that dbt builds from, to tell whether a build is current."""
     digest = hashlib.sha256()
-    for project in (root, root / "dbt_packages" / "porchlight"):
-        for path in _files(project):
+    for project in (root, package_folder(root)):
+        for path in project_files(project):
             if "analyses" not in path.relative_to(project).parts:
                 digest.update(path.relative_to(root).as_posix().encode() + path.read_bytes())
     return digest.hexdigest()[:16]
@@ -42,7 +35,7 @@ def dbt_variables(root: Path) -> dict[str, Any]:
     return variables
 
 
-def _files(project: Path) -> Iterator[Path]:
+def project_files(project: Path) -> Iterator[Path]:
     for part in _PARTS:
         for path in [project / part, *sorted((project / part).rglob("*"))]:
             if path.suffix in {".sql", ".yml", ".yaml", ".csv"} and path.is_file():

@@ -1,7 +1,5 @@
 """Publish each audience's copy. Readers use it because any reader would lock the warehouse."""
 
-import glob
-import shutil
 from collections.abc import Iterable
 from pathlib import Path
 
@@ -9,8 +7,9 @@ from scoring.console import say, warn, working
 from scoring.settings.workspace import Workspace
 from scoring.store.audiences import Audience, published_columns
 from scoring.store.catalog import Catalog, Table
+from scoring.store.published import parquet_folder, reading
 from scoring.store.spans import read_spans
-from scoring.store.swap import swap_file, swap_folder
+from scoring.store.swap import staging_folder, swap_file, swap_folder
 from scoring.store.warehouse import Warehouse, literal, quote
 
 # The oldest format that BI tools' drivers are still on.
@@ -19,35 +18,31 @@ STORAGE_VERSION = "v1.0.0"
 
 def publish(
     workspace: Workspace, warehouse: Warehouse, catalog: Catalog, audiences: Iterable[str]
-) -> int:
-    """Publish those of the audiences that have data, and return how many they are."""
+) -> list[str]:
+    """Publish those of the audiences that have data, and return them."""
     loaded = read_spans(warehouse).keys()
-    count = 0
+    published = []
     for name in sorted(audiences):
         audience = Audience(name, workspace.settings, catalog)
         if any(loaded & table.sources for table in audience.tables):
             with working(f"Publishing {name}"):
-                _publish_copy(workspace.published_path, warehouse, audience)
+                _publish_copy(workspace, warehouse, audience)
             say(f"Published published/{name}.duckdb and published/parquet/{name}/.")
-            count += 1
-    return count
+            published.append(name)
+    return published
 
 
-def _publish_copy(folder: Path, warehouse: Warehouse, audience: Audience) -> None:
-    database, parquet = folder / f"{audience.name}.duckdb", folder / "parquet" / audience.name
-    # Holding the warehouse's lock, this process is the only one to use the folder.
-    staging = folder / ".staging"
-    shutil.rmtree(staging, ignore_errors=True)
-    (staging / "parquet").mkdir(parents=True)
-    try:
+def _publish_copy(workspace: Workspace, warehouse: Warehouse, audience: Audience) -> None:
+    database = workspace.published_path / f"{audience.name}.duckdb"
+    parquet = parquet_folder(workspace, audience.name)
+    with staging_folder(workspace.published_path) as staging:
+        (staging / "parquet").mkdir()
         _write_parquet(warehouse, audience, staging / "parquet", last=parquet)
         _write_database(warehouse, audience, staging / "copy.duckdb", staging / "parquet")
         swap_folder(staging / "parquet", parquet)
         # A log left by a reader that wrote to the old file would make the new one unopenable.
         database.with_suffix(".duckdb.wal").unlink(missing_ok=True)
         swap_file(staging / "copy.duckdb", database)
-    finally:
-        shutil.rmtree(staging, ignore_errors=True)
 
 
 def _write_parquet(warehouse: Warehouse, audience: Audience, folder: Path, *, last: Path) -> None:
@@ -85,10 +80,6 @@ def _write_database(warehouse: Warehouse, audience: Audience, path: Path, parque
 
 def _file(folder: Path, table: Table) -> Path:
     return folder / f"{table}.parquet"
-
-
-def reading(file: Path) -> str:
-    return f"from read_parquet({literal(glob.escape(str(file)))}, hive_partitioning = false)"
 
 
 def _held_back(warehouse: Warehouse, audience: Audience) -> list[Table]:

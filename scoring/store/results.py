@@ -31,6 +31,7 @@ class Run:
     cutoff: float | None = None
     base_rate: float | None = None
     is_stale: bool = False
+    stale_at: datetime | None = None
     is_demo: bool = False
 
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
-from datetime import date, datetime
+from datetime import date, datetime, timedelta
 
 from scoring.store.schema import stored_tables
 from scoring.store.warehouse import Warehouse, utc_now
@@ -50,8 +50,18 @@ def staleness(spans: Iterable[Span], *, as_of: date, max_age_days: int) -> str |
     """Why a list for this day is stale, or None if it is fresh."""
     stopped = [
         f"no load has moved {span.source} past {span.through_on} for {span.idle_days} days"
-        for span in spans
-        # A source that already reaches beyond the list's day cannot hold it back.
-        if span.idle_days >= max_age_days and span.through_on <= as_of and not span.is_demo
+        for span in _holding_back(spans, as_of)
+        if span.idle_days >= max_age_days
     ]
     return "; ".join(stopped) or None
+
+
+def stale_at(spans: Iterable[Span], *, as_of: date, max_age_days: int) -> datetime | None:
+    """When that list goes stale. A job that has stopped cannot say so, but a reader can tell."""
+    moved = [span.moved_at for span in _holding_back(spans, as_of)]
+    return min(moved) + timedelta(days=max_age_days) if moved else None
+
+
+def _holding_back(spans: Iterable[Span], as_of: date) -> list[Span]:
+    """A source that already reaches beyond the list's day cannot make it stale."""
+    return [span for span in spans if span.through_on <= as_of and not span.is_demo]

@@ -36,7 +36,7 @@ def read_status(workspace: Workspace, warehouse: Warehouse) -> Status:
         tasks=workspace.task_names(),
     )
     if not spans:
-        next_step = "`score load alerts FILE`, or `score demo`"
+        next_step = "`score load SOURCE FILE`, or `score demo`"
     elif problem:
         next_step = "`dbt build && score run`"
     elif len(runs) < len(workspace.task_names()) or not all(

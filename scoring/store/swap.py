@@ -2,14 +2,29 @@
 
 import ctypes
 import os
+import shutil
 import sys
 import time
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 from scoring.errors import PorchlightError
 
 _ATTEMPTS = 5
 _AT_FDCWD, _RENAME_EXCHANGE = -100, 2
+
+
+@contextmanager
+def staging_folder(published: Path) -> Iterator[Path]:
+    """An empty folder on the same disk. Only the holder of the warehouse's lock uses it."""
+    folder = published / ".staging"
+    shutil.rmtree(folder, ignore_errors=True)
+    folder.mkdir(parents=True)
+    try:
+        yield folder
+    finally:
+        shutil.rmtree(folder, ignore_errors=True)
 
 
 def swap_file(new: Path, target: Path) -> None:

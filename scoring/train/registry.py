@@ -10,12 +10,13 @@ from typing import Any
 import polars as pl
 
 from scoring.errors import PorchlightError, suggest
+from scoring.store.model_records import MODEL_RECORDS, record_columns, record_results
 from scoring.store.project import dbt_variables
 from scoring.store.task_data import LABEL, TaskData
 from scoring.store.warehouse import Warehouse, utc_now
 from scoring.train.candidates import Candidate
 from scoring.train.fitting import may_read
-from scoring.train.model import Model
+from scoring.train.model import Learned, Model
 
 # The settings that shape what is learned. Changing any other needs no new model.
 _LEARNING_SETTINGS = {"features", "labels", "keys", "eligible", "baseline", "select_by"}
@@ -65,7 +66,20 @@ def register(data: TaskData, model: Model, rows: pl.DataFrame, *, reason: str) -
             data.warehouse.insert_row(
                 "meta.model_files", model_id=model_id, name=name, content=content
             )
+        _record_for_card(data, model_id, model)
     return model_id
+
+
+def _record_for_card(data: TaskData, model_id: str, model: Model) -> None:
+    columns = list(data.features.columns.values())
+    record_columns(data.warehouse, data.name, model_id, columns=columns, used=model.columns)
+    record_results(data.warehouse, model_id)
+    if isinstance(model.predictor, Learned):
+        losses = pl.DataFrame(
+            model.predictor.estimator.losses, ["training_loss", "validation_loss"], orient="row"
+        )
+        curves = losses.with_row_index("epoch", offset=1)
+        data.warehouse.insert("scored.training_curves", curves, task=data.name, model_id=model_id)
 
 
 def copy_model(model_id: str, *, source: Warehouse, target: Warehouse) -> None:
@@ -73,8 +87,10 @@ def copy_model(model_id: str, *, source: Warehouse, target: Warehouse) -> None:
     if describe(target, model_id) is None:
         with target.transaction():
             target.insert_row("scored.models", **find(source, model_id) | {"is_current": False})
-            files = source.frame("from meta.model_files where model_id = $id", id=model_id)
-            target.insert("meta.model_files", files)
+            for table in ("meta.model_files", *MODEL_RECORDS):
+                target.insert(
+                    table, source.frame(f"from {table} where model_id = $id", id=model_id)
+                )
 
 
 def describe(warehouse: Warehouse, model_id: str) -> dict[str, Any] | None:

@@ -42,5 +42,15 @@ def test_mistakes_in_a_layout(loader, layout, problem):
     assert problem in loader.refusal("alerts", EXPORT, layout=layout)
 
 
-def test_a_file_that_fits_no_layout(loader):
-    assert "--layout" in loader.refusal("alerts", "alert_id,Raised\n1,2024-01-01\n")
+@pytest.mark.parametrize("id_header", ["alert_id", "Our ref"])
+def test_a_file_that_fits_no_layout_gets_one_to_start_from(loader, id_header):
+    content = f'{id_header},"Raised: ""when"" #1"\n7,2024-01-01\n'
+    starter = loader.refusal("alerts", content).split("\n\n")[1]
+    quoted = '"Raised: \\"when\\" #1"'
+    assert quoted in starter
+    loader.load("alerts", content, layout=starter.replace("_at: HEADER  ", f"_at: {quoted}  "))
+    assert (loader.alerts("alert_id") == ["7"]) == (id_header == "alert_id")
+
+
+def test_a_file_without_a_header_is_not_quoted(loader):
+    assert "Marlowe" not in loader.refusal("alerts", "Marlowe,2024-01-01\nOkafor,2024-01-02\n")

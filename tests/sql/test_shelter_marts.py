@@ -38,7 +38,7 @@ def test_the_caseload_adds_up_the_scores(scored_shelter):
     [caseload] = scored_shelter.published("from marts.chronic_caseload").rows(named=True)
     total = scored_shelter.value(
         "select sum(score) from scored.latest inner join features.client_timestep "
-        "on entity_id = client_id where is_latest and status <> 'stale'"
+        "on entity_id = client_id where is_latest and client_timestep.status <> 'stale'"
     )
     assert caseload["expected"] == pytest.approx(total, abs=0.05)
     assert caseload["low"] < caseload["expected"] < caseload["high"]

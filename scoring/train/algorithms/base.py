@@ -44,5 +44,10 @@ class Estimator(ABC):
     @abstractmethod
     def restore(self, stored: bytes) -> None: ...
 
+    @property
+    def losses(self) -> Floats:
+        """The training and validation loss of each epoch, where it learns in epochs."""
+        return np.empty((0, 2))
+
     def as_probability(self, output: Floats) -> Floats:
         return np.asarray(expit(output) if self.units == "log_odds" else np.clip(output, 0, 1))

@@ -81,6 +81,10 @@ class Network(Estimator):
         # A matrix product's last digits depend on the batch, and must not reorder tied rows.
         return self._affine("output", values)[:, 0].astype(np.float32).astype(float)
 
+    @property
+    def losses(self) -> Floats:
+        return self.arrays["losses"]
+
     def dump(self) -> bytes:
         np.savez(buffer := io.BytesIO(), allow_pickle=False, **self.arrays)
         return buffer.getvalue()

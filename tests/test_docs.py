@@ -1,0 +1,24 @@
+import re
+
+import pytest
+
+from docs.write_tables import PAGE, reference_of
+from scoring.settings.workspace import Workspace
+from scoring.store.project import SHIPPED
+
+PAGES = [*SHIPPED.glob("*.md"), *SHIPPED.glob("docs/*.md")]
+
+
+def test_the_table_reference_is_current(built_city):
+    expected = reference_of(Workspace.at(built_city.root))
+    assert PAGE.read_text() == expected, "run `dbt build && python docs/write_tables.py`"
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_links_lead_somewhere(page):
+    for target, anchor in re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)\)", page.read_text()):
+        linked = page.parent / target if target else page
+        assert linked.is_file(), target
+        if anchor:
+            headings = re.findall(r"(?m)^#+ (.*)", linked.read_text().lower())
+            assert anchor in {re.sub(r"[^\w -]", "", each).replace(" ", "-") for each in headings}
