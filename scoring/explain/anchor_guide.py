@@ -37,6 +37,7 @@ class Guide:
         variables = mixer.rule_variables()
         keys = [each.keys(mixer.sample) for each in variables]
         donors, outputs = draw(mixer.matrix, variables, mixer.output, count=_DRAWS, rng=rng)
+        self.spread = float(outputs.std()) or 1.0
 
         def effects_at(quantiles: list[Floats]) -> tuple[Integers, Floats, Floats]:
             bins = np.array(

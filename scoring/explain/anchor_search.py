@@ -1,4 +1,4 @@
-"""The search for one row's anchor: grow a rule until it holds, widen it, then confirm it.
+"""The search for one row's anchor: grow a rule until it holds, widen it, then check it.
 
 The guide only proposes. Every step is tested on the model itself. A search yields the tests
 that it needs and is sent their outputs, so that many searches can share each call of the model.
@@ -10,24 +10,21 @@ from typing import TypeVar
 
 import numpy as np
 
-from scoring.arrays import Booleans, Floats, Integers
+from scoring.arrays import Floats
 from scoring.explain.anchor_guide import Options
+from scoring.explain.anchor_moves import Attempt, Chosen, Moves
 from scoring.explain.decision import Cutoff
 from scoring.explain.perturbation import Spans, Trials
 
 Result = TypeVar("Result")
 Test = tuple[Spans, Trials]
 Steps = Generator[list[Test], list[Floats], Result]
-# Places in a row's options, at most one per variable.
-Chosen = tuple[int, ...]
 
-# What growing gives up in log loss to keep one unit of log coverage.
-_COVERAGE_WEIGHT = 0.2
-_LOOSE_PROPOSALS = 4
-_TIGHT_PROPOSALS = 6
 _SCREENING_TRIALS = 32
-_SPARE_STEPS = 3
-_WIDENINGS = 3
+_SPARE_STEPS = 4
+_WIDENINGS = 4
+# A rule that cannot hold gives up this much precision to be shorter and wider.
+_SLACK = 0.02
 
 
 @dataclass(frozen=True)
@@ -38,168 +35,105 @@ class Goal:
     # The spread of the model's output, which says how far a miss is.
     spread: float
     trials: Trials
-    # No search has seen these.
-    fresh: Trials
-    few_fresh: Trials
+    # Further trials, which choose among a search's last few rules.
+    check: Trials
 
 
 class Search:
     def __init__(self, goal: Goal, options: Options, *, flagged: bool) -> None:
-        self.goal, self.options, self.flagged = goal, options, flagged
-        self.sign = 1 if flagged else -1
-        self.shifts = options.shifts * np.float32(self.sign / goal.spread)
-        self.tie_misses = 1 - goal.cutoff.agreement(np.array([goal.cutoff.output]), flagged=flagged)
+        self.goal, self.flagged = goal, flagged
+        self.scale = (1 if flagged else -1) / goal.spread
+        tie_misses = 1 - goal.cutoff.agreement(np.array([goal.cutoff.output]), flagged=flagged)
+        self.moves = Moves(options, scale=self.scale, tie_misses=tie_misses)
 
-    def run(self) -> Steps[tuple[Spans, float]]:
-        """The widest rule found that holds, or else the closest, and its fresh precision."""
-        goal, allowed = self.goal, 1 - self.goal.precision
+    def run(self) -> Steps[Spans]:
+        """The widest rule found that holds, or else the closest."""
+        goal, moves, allowed = self.goal, self.moves, 1 - self.goal.precision
         rule: Chosen = ()
         [margins] = yield from self._margins([rule], goal.trials)
         # The search aims above the target, since it flatters its own trials.
         for limit in (0.6 * allowed, 0.1 * allowed):
             rule, margins = yield from self._grow(rule, margins, limit)
-            if self._misses(margins) > limit:
-                break
-            wider = yield from self._widen(rule, margins, limit)
-            for each in [*wider[::-1][:2], rule]:
-                precision = yield from self._precision(each, goal.fresh)
+            if (misses := float(moves.misses(margins))) > 1.5 * allowed:
+                return self._spans((yield from self._widen(rule, margins, misses + _SLACK, 1))[0])
+            widest = yield from self._widen(rule, margins, max(limit, misses), _WIDENINGS)
+            for each in dict.fromkeys([*widest[:2], rule]):
+                [checked] = yield from self._margins([each], goal.check)
                 # A rule that only scrapes through could well fail on other samples.
-                if 1 - precision <= 0.8 * allowed:
-                    return self._spans(each), precision
-        if self._misses(margins) > 2 * allowed:
-            precision = yield from self._precision(rule, goal.few_fresh)
-            if precision < goal.precision:
-                return self._spans(rule), precision
-        return self._spans(rule), (yield from self._precision(rule, goal.fresh))
+                if moves.misses(checked) <= 0.8 * allowed:
+                    return self._spans(each)
+        return self._spans(rule)
 
-    def _grow(self, rule: Chosen, margins: Floats, limit: float) -> Steps[tuple[Chosen, Floats]]:
-        variables = self.options.variables
-        is_untried = np.ones(len(variables), dtype=bool)
+    def _grow(self, rule: Chosen, margins: Floats, limit: float) -> Steps[Attempt]:
+        goal, moves = self.goal, self.moves
+        is_untried = np.ones(len(moves.variables), dtype=bool)
         setbacks = 0
-        for _ in range(self.goal.max_conditions + _SPARE_STEPS):
-            is_open = is_untried.copy()
-            if len(rule) >= self.goal.max_conditions:
-                is_open &= np.isin(variables, variables[list(rule)])
-            if self._misses(margins) <= limit or not is_open.any() or setbacks > 1:
+        for step in range(goal.max_conditions + _SPARE_STEPS):
+            misses = moves.misses(margins)
+            is_full = len(rule) >= goal.max_conditions
+            if misses <= limit or setbacks > 1 or (is_full and misses > 0.5):
                 break
-            proposed = self._proposals(rule, margins, np.flatnonzero(is_open))
-            rules = [self._with(rule, option) for option in proposed]
-            missed = np.flatnonzero(margins < 0 if self.tie_misses == 0 else margins <= 0)
-            few = self.goal.trials.part(missed[:_SCREENING_TRIALS])
-            screened = np.array((yield from self._margins(rules, few)))
-            # Those that hold are rare among the screened trials, so their misses are scaled back.
-            share = len(missed) / len(margins)
-            coverage = np.array([self._log_coverage(each, None) for each in rules])
-            best = np.argmin(self._cost(share * self._loss(screened), coverage))
+            # A full rule takes turns to swap its weakest condition, and to tighten one.
+            base, expected, is_open = rule, margins, is_untried
+            if is_full and step % 2:
+                is_open = is_open & np.isin(moves.variables, moves.variables[list(rule)])
+            elif is_full:
+                base, expected = moves.without_weakest(rule, margins)
+            if not (proposed := moves.proposals(base, expected, is_open)):
+                break
+            rules = [moves.adding(base, option) for option in proposed]
+            best = yield from self._screen(rules, margins)
             is_untried[proposed[best]] = False
-            [grown] = yield from self._margins([rules[best]], self.goal.trials)
-            if self._loss(grown) < self._loss(margins):
+            [grown] = yield from self._margins([rules[best]], goal.trials)
+            if moves.loss(grown) < moves.loss(margins):
                 rule, margins = rules[best], grown
             else:
                 setbacks += 1
         return rule, margins
 
-    def _proposals(self, rule: Chosen, margins: Floats, options: Integers) -> list[int]:
-        """The options that promise most, to add or to replace their variable's condition."""
-        variables = self.options.variables[options]
-        expected = self.shifts[options] + margins
-        coverage = self._log_coverage(rule, options)
-        for held in rule:
-            is_same = variables == self.options.variables[held]
-            expected[is_same] -= self.shifts[held]
-        loss = self._loss(expected)
-        order = np.argsort(self._cost(loss, coverage), kind="stable")
-        firsts = np.sort(np.unique(variables[order], return_index=True)[1])
-        loose = options[order[firsts[:_LOOSE_PROPOSALS]]]
-        # Where features interact the guide is blind, and the row's own values are the best bet.
-        by_loss = options[np.argsort(loss, kind="stable")]
-        tight = by_loss[self.options.is_tight[by_loss]][:_TIGHT_PROPOSALS]
-        return list(dict.fromkeys([*loose.tolist(), *tight.tolist()]))
+    def _screen(self, rules: list[Chosen], margins: Floats) -> Steps[int]:
+        """The rule that does best on a few of the trials that miss now."""
+        moves = self.moves
+        missed = np.flatnonzero(margins <= 0 if moves.tie_misses else margins < 0)
+        few = self.goal.trials.part(missed[:_SCREENING_TRIALS])
+        loss = moves.loss(np.array((yield from self._margins(rules, few))))
+        coverage = np.array([moves.log_coverage(each, None) for each in rules])
+        return int(moves.cost(loss * len(missed) / len(margins), coverage).argmin())
 
-    def _widen(self, rule: Chosen, margins: Floats, limit: float) -> Steps[list[Chosen]]:
-        """Ever wider rules that still hold on the search trials."""
-        wider: list[Chosen] = []
-        is_trusted = np.ones(len(self.shifts), dtype=bool)
-        for _ in range(_WIDENINGS):
-            path, last, expected = [], rule, margins
-            while move := self._widest_move(last, expected, limit, is_trusted):
-                last, expected = move
-                path.append(last)
-            if not path:
+    def _widen(
+        self, rule: Chosen, margins: Floats, limit: float, rounds: int
+    ) -> Steps[list[Chosen]]:
+        """Rules that miss no more than `limit` of the search trials, from the widest."""
+        moves, holding = self.moves, {rule: margins}
+        is_trusted = np.ones(len(moves.variables), dtype=bool)
+        for _ in range(rounds):
+            start = moves.strengthened(rule, margins, most=self.goal.max_conditions)
+            if not (path := [each for each, _ in moves.widenings(*start, limit, is_trusted)]):
                 break
             stops = list(dict.fromkeys([path[(len(path) - 1) // 2], path[-1]]))
             tested = yield from self._margins(stops, self.goal.trials)
             for stop, outcome in zip(stops, tested, strict=True):
-                if self._misses(outcome) > limit:
+                if moves.misses(outcome) > limit:
                     is_trusted[list(set(stop) - set(rule))] = False
                     break
-                rule, margins = stop, outcome
-                wider.append(rule)
-        return wider
+                rule, margins = stop, holding.setdefault(stop, outcome)
+        ranked = sorted(holding, key=lambda each: (-moves.log_coverage(each, None), len(each)))
+        return [(yield from self._shorten(ranked[0], holding[ranked[0]], limit)), *ranked[1:]]
 
-    def _widest_move(
-        self, rule: Chosen, margins: Floats, limit: float, is_trusted: Booleans
-    ) -> tuple[Chosen, Floats] | None:
-        """Drop or replace the condition that frees the most coverage for each new miss."""
-        coverage, misses = self._log_coverage(rule, None), self._misses(margins)
-        variables, best, move = self.options.variables, 0.0, None
-        for held in rule:
-            others = tuple(each for each in rule if each != held)
-            without = margins - self.shifts[held]
-            if self._misses(without) <= limit:
-                return others, without
-            is_free = is_trusted.copy()
-            for each in others:
-                is_free &= variables != variables[each]
-            options = np.flatnonzero(is_free)
-            gains = self._log_coverage(others, options) - coverage
-            options, gains = options[gains > 1e-9], gains[gains > 1e-9]
-            new_misses = self._misses(self.shifts[options] + without)
-            worth = (new_misses <= limit) * gains / (np.maximum(new_misses - misses, 0) + limit / 4)
-            if len(worth) and worth.max() > best:
-                best, option = worth.max(), int(options[worth.argmax()])
-                move = (*others, option), without + self.shifts[option]
-        return move
+    def _shorten(self, rule: Chosen, margins: Floats, limit: float) -> Steps[Chosen]:
+        while rule:
+            shorter, _ = self.moves.without_weakest(rule, margins)
+            [margins] = yield from self._margins([shorter], self.goal.trials)
+            if self.moves.misses(margins) > limit:
+                break
+            rule = shorter
+        return rule
 
     def _margins(self, rules: list[Chosen], trials: Trials) -> Steps[list[Floats]]:
         """How far each trial's output is on the row's side of the cut-off."""
         outputs = yield [(self._spans(rule), trials) for rule in rules]
-        scale = self.sign / self.goal.spread
-        return [((each - self.goal.cutoff.output) * scale).astype(np.float32) for each in outputs]
-
-    def _precision(self, rule: Chosen, trials: Trials) -> Steps[float]:
-        [output] = yield [(self._spans(rule), trials)]
-        return self.goal.cutoff.agreement(output, flagged=self.flagged)
-
-    def _misses(self, margins: Floats) -> Floats:
-        misses = _count(margins < 0)
-        if self.tie_misses:
-            misses = misses + self.tie_misses * _count(margins == 0)
-        return np.asarray(misses / margins.shape[-1])
-
-    def _loss(self, margins: Floats) -> Floats:
-        """Misses, and how far they miss by, which shows progress even while all trials miss."""
-        return np.asarray(self._misses(margins) - np.minimum(margins, 0).mean(axis=-1))
-
-    def _cost(self, loss: Floats, log_coverage: Floats) -> Floats:
-        floor = (1 - self.goal.precision) / 2 + 1e-6
-        return np.asarray(np.log(loss + floor) - _COVERAGE_WEIGHT * log_coverage)
-
-    def _log_coverage(self, rule: Chosen, options: Integers | None) -> Floats:
-        """Of the rule, or of the rule with each of the options."""
-        members = self.options.members
-        covered = np.bitwise_and.reduce(members[list(rule)], axis=0)
-        if options is not None:
-            covered = covered & members[options]
-        return np.asarray(np.log(np.bitwise_count(covered).sum(axis=-1) + 1.0))
-
-    def _with(self, rule: Chosen, option: int) -> Chosen:
-        variables = self.options.variables
-        return (*(each for each in rule if variables[each] != variables[option]), option)
+        cutoff = self.goal.cutoff.output
+        return [((each - cutoff) * self.scale).astype(np.float32) for each in outputs]
 
     def _spans(self, rule: Chosen) -> Spans:
-        return tuple(sorted(self.options.spans[each] for each in rule))
-
-
-def _count(truths: Booleans) -> Integers:
-    return np.asarray(np.bitwise_count(np.packbits(truths, axis=-1)).sum(axis=-1))
+        return tuple(sorted(self.moves.options.spans[each] for each in rule))

@@ -20,8 +20,9 @@ from scoring.train.model import Model
 
 FRESH_TRIALS = 2000
 _FEW_FRESH_TRIALS = 400
+_CLEAR_MISS = 0.08
+_CHECK_TRIALS = 1000
 _SEARCHES_AT_ONCE = 32
-_TRIALS_PER_CALL = 8000
 _MAX_REMEMBERED = 4000
 _DEFAULTS = Explain()
 
@@ -71,38 +72,64 @@ def find_anchors(
     if rows.is_empty():
         return []
     mixer = Mixer(model)
-    usual = mixer.output(mixer.matrix)
-
-    def anchor(conditions: list[Condition], side: bool, precision: float, covers: float) -> Anchor:
-        return Anchor(conditions, side, precision, covers, precision >= settings.precision)
-
-    def unconditional(side: bool) -> Anchor:
-        return anchor([], side, cutoff.agreement(usual, flagged=side), 1.0)
-
     if math.isinf(cutoff.output) or not mixer.rule_variables():
-        return [unconditional(side) for side in flagged]
+        space, rules = Space(mixer, []), [Spans()] * len(rows)
+    elif settings.anchors == "package":
+        from scoring.explain.packages import PackageAnchors
 
-    rng = np.random.default_rng(model.seed)
+        package = PackageAnchors(mixer, cutoff, settings)
+        space, found = package.space, package.rules(rows, flagged)
+        rules = list(track(found, "Running anchor-exp", total=len(rows)))
+    else:
+        space, rules = _search(mixer, rows, flagged, cutoff, settings)
+    return _confirm(space, list(zip(rules, flagged, strict=True)), cutoff, settings.precision)
+
+
+def _search(
+    mixer: Mixer, rows: pl.DataFrame, flagged: Sequence[bool], cutoff: Cutoff, settings: Explain
+) -> tuple[Space, list[Spans]]:
+    rng = np.random.default_rng(mixer.model.seed)
     guide = Guide(mixer, rng)
-    space = guide.space
-    fresh = [Trials.draw(space, count, rng) for count in (FRESH_TRIALS, _FEW_FRESH_TRIALS)]
-    spread = float(usual.std()) or 1.0
-    goal = Goal(cutoff, settings.precision, settings.max_conditions, spread, guide.trials, *fresh)
+    space, check = guide.space, Trials.draw(guide.space, _CHECK_TRIALS, rng)
+    goal = Goal(cutoff, settings.precision, settings.max_conditions, guide.spread, guide.trials, check)
 
-    def search(keys: Floats, side: bool) -> Steps[Anchor]:
-        if (options := guide.options(keys)) is None:
-            return unconditional(side)
-        spans, precision = yield from Search(goal, options, flagged=side).run()
-        conditions = [each for span in spans if (each := space.condition(span))]
-        return anchor(conditions, side, precision, space.coverage(spans))
+    def search(keys: Floats, side: bool) -> Steps[Spans]:
+        options = guide.options(keys)
+        return () if options is None else (yield from Search(goal, options, flagged=side).run())
 
     keys = np.column_stack([each.keys(rows) for each in space.variables])
-    tester, anchors = _Tester(space, shared=[guide.trials, *fresh]), []
+    tester, rules = _Tester(space, shared=[guide.trials, check]), []
     starts = range(0, len(rows), _SEARCHES_AT_ONCE)
     for start in track(starts, "Finding anchors", total=len(starts)):
         batch = slice(start, start + _SEARCHES_AT_ONCE)
-        anchors += tester.finish(list(map(search, keys[batch], flagged[batch])))
-    return anchors
+        rules += tester.finish(list(map(search, keys[batch], flagged[batch])))
+    return space, rules
+
+
+def _confirm(
+    space: Space, claims: list[tuple[Spans, bool]], cutoff: Cutoff, target: float
+) -> list[Anchor]:
+    """Measure each rule on samples that played no part in finding or choosing it."""
+    rng = np.random.default_rng([space.mixer.model.seed, 1])
+    precision: dict[tuple[Spans, bool], float] = {}
+    doubtful = list(dict.fromkeys(claims))
+    # A few samples settle most of the rules that miss.
+    for count in (_FEW_FRESH_TRIALS, FRESH_TRIALS):
+        trials = Trials.draw(space, count, rng)
+        outputs = space.outputs([(rule, trials) for rule, _ in doubtful])
+        for (rule, side), output in zip(doubtful, outputs, strict=True):
+            precision[rule, side] = cutoff.agreement(output, flagged=side)
+        doubtful = [claim for claim in doubtful if precision[claim] >= target - _CLEAR_MISS]
+    return [
+        Anchor(
+            conditions=[each for span in rule if (each := space.condition(span))],
+            flagged=side,
+            precision=precision[rule, side],
+            coverage=space.coverage(rule),
+            is_met=precision[rule, side] >= target,
+        )
+        for rule, side in claims
+    ]
 
 
 class _Tester:
@@ -113,8 +140,8 @@ class _Tester:
         self._shared = {id(trials) for trials in shared}
         self._known: dict[tuple[Spans, int], Floats] = {}
 
-    def finish(self, searches: list[Steps[Anchor]]) -> list[Anchor]:
-        found: dict[int, Anchor] = {}
+    def finish(self, searches: list[Steps[Spans]]) -> list[Spans]:
+        found: dict[int, Spans] = {}
         answers: dict[int, list[Floats] | None] = dict.fromkeys(range(len(searches)))
         while answers:
             asked = {}
@@ -133,13 +160,6 @@ class _Tester:
             self._known.clear()
         keys = [(rule, id(trials)) for rule, trials in tests]
         new = {key: test for key, test in zip(keys, tests, strict=True) if key not in self._known}
-        calls: dict[int, list[tuple[Spans, int]]] = {}
-        total = 0
-        for key, (_, trials) in new.items():
-            total += len(trials.rows)
-            calls.setdefault(total // _TRIALS_PER_CALL, []).append(key)
-        outputs: dict[tuple[Spans, int], Floats] = {}
-        for call in calls.values():
-            outputs |= dict(zip(call, self._space.outputs([new[key] for key in call]), strict=True))
+        outputs = dict(zip(new, self._space.outputs(list(new.values())), strict=True))
         self._known |= {key: outputs[key] for key in outputs if key[1] in self._shared}
         return iter([outputs[key] if key in outputs else self._known[key] for key in keys])

@@ -4,7 +4,7 @@ Take a training row. Wherever it breaks one of the rule's conditions, give it th
 value from a training row that meets the condition.
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple, Self
 
@@ -13,6 +13,8 @@ import numpy as np
 from scoring.arrays import Booleans, Floats, Integers
 from scoring.explain.variables import Mixer, Variable
 from scoring.explain.wording import Condition
+
+_TRIALS_PER_CALL = 8000
 
 
 class Span(NamedTuple):
@@ -70,8 +72,13 @@ class Space:
         drawn = start + (trials.shares[variable] * (stop - start)).astype(int)
         return np.asarray(np.where((start <= ranks) & (ranks < stop), ranks, drawn))
 
-    def outputs(self, tests: Sequence[tuple[Spans, Trials]]) -> list[Floats]:
-        """The model's output on each rule's trials, from a single call."""
+    def outputs(self, tests: Sequence[tuple[Spans, Trials]]) -> Iterator[Floats]:
+        """The model's output on each rule's trials. Many tests share each call of the model."""
+        calls = np.cumsum([len(trials.rows) for _, trials in tests]) // _TRIALS_PER_CALL
+        for call in np.unique(calls):
+            yield from self._outputs([tests[index] for index in np.flatnonzero(calls == call)])
+
+    def _outputs(self, tests: Sequence[tuple[Spans, Trials]]) -> list[Floats]:
         pool = self.mixer.matrix
         matrix = pool.take(np.concatenate([trials.rows for _, trials in tests]), axis=0)
         ends = np.cumsum([len(trials.rows) for _, trials in tests])[:-1]

@@ -61,10 +61,12 @@ class Variable:
         if not self.is_number:
             return Is(self.feature, self.levels[int(low)]) if low < len(self.levels) else None
         has_higher = stop < len(ordered) and not np.isnan(ordered[stop])
+        reaches_missing = np.isnan(high)
         return Between(
             self.feature,
             roundest(low, short_of=float(ordered[start - 1])) if start else -np.inf,
             roundest(high, short_of=float(ordered[stop])) if has_higher else np.inf,
+            or_missing=bool(reaches_missing),
         )
 
 
