@@ -1,6 +1,9 @@
 # Every setting is described in docs/tasks.md.
 timezone: UTC      # whose days count; set it before the first load
 max_age_days: 3    # a list is stale once no load has moved its data on for this long
+retain_days: null  # days of score history to keep; null keeps it all
+retain_explanation_days: 7             # days of everyone's reasons to keep,
+retain_flagged_explanation_days: 90    # and of the reasons and rules of those flagged
 
 shelter:
   exclusion_list: null    # a file of client ids that are never stored, one on each line

@@ -4,7 +4,7 @@ import sys
 
 import typer
 
-from scoring.cli import evaluate, load, models, report, run, workspace
+from scoring.cli import evaluate, explain, load, models, report, run, workspace
 from scoring.errors import PorchlightError
 
 app = typer.Typer(
@@ -17,6 +17,7 @@ app = typer.Typer(
 app.add_typer(workspace.app)
 app.add_typer(load.app)
 app.add_typer(run.app)
+app.add_typer(explain.app)
 app.add_typer(report.app)
 app.add_typer(models.app)
 app.add_typer(evaluate.app)

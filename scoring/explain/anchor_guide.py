@@ -13,6 +13,7 @@ from scoring.explain.variables import QUARTILES, Mixer, Variable, bins_of
 _DRAWS = 10_000
 _MAX_VARIABLES = 40
 _SEARCH_TRIALS = 400
+_MAX_UNEXPLAINED = 0.25
 # Cuts are shared out among the variables, so a model with few gets fine ones.
 _CUTS = 600
 _TAILS = np.array([0.005, 0.015, 0.985, 0.995])
@@ -39,23 +40,24 @@ class Guide:
         donors, outputs = draw(mixer.matrix, variables, mixer.output, count=_DRAWS, rng=rng)
         self.spread = float(outputs.std()) or 1.0
 
-        def effects_at(quantiles: list[Floats]) -> tuple[Integers, Floats, Floats]:
+        def effects_at(quantiles: list[Floats]) -> tuple[Integers, Floats, Floats, Floats]:
             bins = np.array(
                 list(map(bins_of, keys, map(Variable.edges, variables, keys, quantiles)))
             )
-            return bins, *fit_additive(np.take_along_axis(bins, donors, axis=1), outputs)[:2]
+            return bins, *fit_additive(np.array(list(map(np.take, bins, donors))), outputs)
 
         quantiles: list[Floats] = [np.array([*QUARTILES, 0.95])] * len(variables)
         kept = np.arange(len(variables))
         if len(kept) > _MAX_VARIABLES:
-            _, effects, counts = effects_at(quantiles)
+            _, effects, counts, _ = effects_at(quantiles)
             # A strong effect on few rows counts for more here than in the variance.
             strength = (np.abs(effects) * counts**0.3).max(axis=1)
             kept = np.argsort(-strength, kind="stable")[:_MAX_VARIABLES]
         fine = np.linspace(0, 1, min(_CUTS // len(kept), 200) + 1)[1:-1]
         for index in kept:
             quantiles[index] = np.concatenate([fine, _TAILS])
-        bins, effects, _ = effects_at(quantiles)
+        bins, effects, _, residuals = effects_at(quantiles)
+        self.is_faithful = residuals.var() < _MAX_UNEXPLAINED * outputs.var()
 
         self.space = Space(mixer, [variables[index] for index in kept])
         self.trials = Trials.draw(self.space, _SEARCH_TRIALS, rng)

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 import numpy as np
+from numba import njit
 
 from scoring.arrays import Booleans, Floats, Integers
 from scoring.explain.anchor_guide import Options
@@ -22,7 +23,11 @@ _LOOSENESS_WEIGHT = 0.1
 
 class Moves:
     def __init__(self, options: Options, *, scale: float, tie_misses: float) -> None:
-        self.options, self.variables, self.tie_misses = options, options.variables, tie_misses
+        self.options, self.variables, self.tie_misses = (
+            options,
+            options.variables,
+            float(tie_misses),
+        )
         self.shifts = options.shifts * np.float32(scale)
         self._looseness = self.log_coverage((), slice(None))
 
@@ -37,6 +42,17 @@ class Moves:
         rest = options[order]
         rest = rest[self.options.is_tight[rest] & ~np.isin(rest, loose)]
         return [*loose.tolist(), *rest[:_TIGHT_PROPOSALS].tolist()]
+
+    def sketch(self, margins: Floats, limit: float, *, most: int) -> Chosen:
+        """The rule that the guide would grow by itself."""
+        rule: Chosen = ()
+        options = np.arange(len(self.variables))
+        while len(rule) < most and len(options) and self.misses(margins) > limit:
+            expected = self.shifts[options] + margins
+            best = self.cost(self.loss(expected), self.log_coverage(rule, options)).argmin()
+            rule, margins = (*rule, int(options[best])), expected[best]
+            options = options[self.variables[options] != self.variables[rule[-1]]]
+        return rule
 
     def without_weakest(self, rule: Chosen, margins: Floats) -> Attempt:
         without = margins - self.shifts[list(rule)]
@@ -60,27 +76,14 @@ class Moves:
         self, rule: Chosen, margins: Floats, limit: float, is_trusted: Booleans
     ) -> Iterator[Attempt]:
         """Each replaces the condition that frees the most coverage for each new miss."""
-        for _ in range(3 * len(rule)):
-            coverage, misses = self.log_coverage(rule, None), self.misses(margins)
-            best, move = 0.0, None
-            for held in rule:
-                others = tuple(each for each in rule if each != held)
-                is_free = np.ones(self.variables.max() + 1, dtype=bool)
-                is_free[self.variables[list(others)]] = False
-                options = np.flatnonzero(is_free[self.variables] & is_trusted)
-                gains = self.log_coverage(others, options) - coverage
-                looser = _LOOSENESS_WEIGHT * (self._looseness[options] - self._looseness[held])
-                is_wider = (gains >= 0) & (gains + looser > 1e-9)
-                options, gains = options[is_wider], (gains + looser)[is_wider]
-                expected = self.shifts[options] + (margins - self.shifts[held])
-                missed = self.misses(expected)
-                worth = (missed <= limit) * gains / (np.maximum(missed - misses, 0) + limit / 4)
-                if len(worth) and worth[at := worth.argmax()] > best:
-                    best, move = worth[at], ((*others, int(options[at])), expected[at])
-            if move is None:
+        options = (self.variables, self.shifts, self.options.members, self._looseness, is_trusted)
+        for _ in range(4 * len(rule)):
+            held, option = _widest_move(np.array(rule), margins, *options, limit, self.tie_misses)
+            if option < 0:
                 return
-            rule, margins = move
-            yield move
+            rule = (*(each for each in rule if each != held), option)
+            margins = self.shifts[option] + (margins - self.shifts[held])
+            yield rule, margins
 
     def adding(self, rule: Chosen, option: int) -> Chosen:
         return (*(each for each in rule if self.variables[each] != self.variables[option]), option)
@@ -120,3 +123,63 @@ def _closeness(margins: Floats) -> Floats:
 
 def _count(truths: Booleans) -> Integers:
     return np.asarray(np.bitwise_count(np.packbits(truths, axis=-1)).sum(axis=-1))
+
+
+@njit(cache=True)
+def _widest_move(
+    rule: np.ndarray,
+    margins: np.ndarray,
+    variables: np.ndarray,
+    shifts: np.ndarray,
+    members: np.ndarray,
+    looseness: np.ndarray,
+    is_trusted: np.ndarray,
+    limit: float,
+    tie_misses: float,
+) -> tuple[int, int]:
+    """The condition to replace and its replacement, or -1 for both. Most of a search is here."""
+    misses = _share_missed(margins, np.zeros_like(margins), tie_misses)
+    best, old, new = 0.0, -1, -1
+    for held in rule:
+        others = ~np.zeros_like(members[0])
+        is_taken = np.zeros(variables.max() + 1, np.bool_)
+        for each in rule:
+            if each != held:
+                others &= members[each]
+                is_taken[variables[each]] = True
+        covered, without = _shared_rows(others, members[held]), margins - shifts[held]
+        for option in range(len(variables)):
+            if is_taken[variables[option]] or not is_trusted[option]:
+                continue
+            covers = _shared_rows(others, members[option])
+            if covers < covered:
+                continue
+            looser = looseness[option] - looseness[held]
+            gain = np.log((covers + 1) / (covered + 1)) + _LOOSENESS_WEIGHT * looser
+            if gain > max(best * limit / 4, 1e-9):
+                missed = _share_missed(without, shifts[option], tie_misses)
+                worth = gain / (max(missed - misses, 0.0) + limit / 4)
+                if missed <= limit and worth > best:
+                    best, old, new = worth, held, option
+    return old, new
+
+
+@njit(cache=True)
+def _share_missed(margins: np.ndarray, shifts: np.ndarray, tie_misses: float) -> float:
+    below = tied = 0
+    for at in range(len(margins)):
+        below += margins[at] + shifts[at] < 0
+        tied += margins[at] + shifts[at] == 0
+    return (below + tie_misses * tied) / len(margins)
+
+
+@njit(cache=True)
+def _shared_rows(first: np.ndarray, second: np.ndarray) -> int:
+    count = 0
+    for at in range(len(first)):
+        # The compiler turns this loop into one instruction.
+        word = first[at] & second[at]
+        while word:
+            word &= word - np.uint64(1)
+            count += 1
+    return count

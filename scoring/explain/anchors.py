@@ -3,6 +3,7 @@
 import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 import polars as pl
@@ -53,6 +54,11 @@ class Anchor:
     def features(self) -> list[str]:
         return list(dict.fromkeys(each.feature.name for each in self.conditions))
 
+    def as_row(self) -> dict[str, Any]:
+        """Its columns of scored.anchors."""
+        names = ("flagged", "rule", "rule_sql", "precision", "coverage", "status")
+        return {name: getattr(self, name) for name in names} | {"conditions": len(self.conditions)}
+
 
 def find_anchors(
     model: Model,
@@ -91,7 +97,7 @@ def _search(
     rng = np.random.default_rng(mixer.model.seed)
     guide = Guide(mixer, rng)
     space, check = guide.space, Trials.draw(guide.space, _CHECK_TRIALS, rng)
-    goal = Goal(cutoff, settings.precision, settings.max_conditions, guide.spread, guide.trials, check)
+    goal = Goal(cutoff, settings.precision, settings.max_conditions, guide, check)
 
     def search(keys: Floats, side: bool) -> Steps[Spans]:
         options = guide.options(keys)

@@ -6,6 +6,7 @@ value from a training row that meets the condition.
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from itertools import compress
 from typing import NamedTuple, Self
 
 import numpy as np
@@ -76,7 +77,7 @@ class Space:
         """The model's output on each rule's trials. Many tests share each call of the model."""
         calls = np.cumsum([len(trials.rows) for _, trials in tests]) // _TRIALS_PER_CALL
         for call in np.unique(calls):
-            yield from self._outputs([tests[index] for index in np.flatnonzero(calls == call)])
+            yield from self._outputs(list(compress(tests, calls == call)))
 
     def _outputs(self, tests: Sequence[tuple[Spans, Trials]]) -> list[Floats]:
         pool = self.mixer.matrix

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Self
+from typing import TYPE_CHECKING, Self
 
 import numpy as np
 import polars as pl
@@ -19,6 +19,9 @@ from scoring.settings.tasks import Explain
 from scoring.store.task_data import ENTITY
 from scoring.train.features import Feature
 from scoring.train.model import Model
+
+if TYPE_CHECKING:
+    from scoring.explain.packages import PackageLime
 
 _BATCH_ROWS = 2000
 # Boosted trees compute in 32-bit floats.
@@ -87,7 +90,7 @@ def explain_with_lime(
 ) -> Explanations:
     """Fit each prepared row's surrogate on its `most` strongest features."""
     bins = Bins(Mixer(model))
-    explainer = Lime(bins, samples=settings.lime_samples)
+    explainer = _lime_class(settings)(bins, samples=settings.lime_samples)
     reasons, fits, conditions, weights = [], [], [], []
 
     starts = range(0, len(rows), _BATCH_ROWS)
@@ -139,6 +142,14 @@ def strongest_reasons(
         }
     )
     return reasons, kept.sum(axis=1)
+
+
+def _lime_class(settings: Explain) -> "type[Lime | PackageLime]":
+    if settings.lime != "package":
+        return Lime
+    from scoring.explain.packages import PackageLime
+
+    return PackageLime
 
 
 def _is_listed(ordered_weights: Floats) -> Booleans:

@@ -85,20 +85,12 @@ def _of_estimator(estimator: Any, background: Floats) -> Shap:
 
 
 def _sampled(network: Network, background: Floats) -> Shap:
-    """One order of the inputs, forwards and backwards, which always adds up."""
-    import shap
-
-    masker = shap.maskers.Independent(background, max_samples=len(background))
-    explainer = shap.PermutationExplainer(network.output, masker)
-
-    def of_row(row: Floats) -> Floats:
-        # shap draws from NumPy's global state. Seeded per row, a row's reasons ignore its batch.
-        np.random.seed(network.seed)
-        return np.asarray(explainer(row[None], max_evals=2 * len(row) + 1, silent=True).values[0])
+    """One order of the features per background row, forwards and back, which always adds up."""
+    from scoring.explain.network_shap import sampled_weights
 
     return Shap(
         float(network.output(background).mean()),
-        lambda matrix: np.array([of_row(row) for row in matrix]),
+        lambda matrix: sampled_weights(network, matrix, background),
         "permutation",
         f"{len(background)} training rows",
     )

@@ -12,6 +12,15 @@ from scoring.settings.tasks import Task
 from scoring.store.task_data import ENTITY
 from scoring.train.model import Model
 
+_ANCHOR_COLUMNS = pl.Schema(
+    {
+        **dict.fromkeys(("entity_id", "rule", "rule_sql", "status", "variant"), pl.String),
+        **dict.fromkeys(("precision", "coverage"), pl.Float64),
+        "flagged": pl.Boolean,
+        "conditions": pl.Int32,
+    }
+)
+
 
 def explanation_tables(
     task: Task, model: Model, rows: pl.DataFrame, *, flagged: Booleans, cutoff: Cutoff
@@ -38,11 +47,8 @@ def _stack(frames: Sequence[pl.DataFrame]) -> pl.DataFrame:
 
 
 def _anchor_rows(entities: pl.Series, anchors: Sequence[Anchor], variant: str) -> pl.DataFrame:
-    types = dict.fromkeys(("rule", "rule_sql", "status"), pl.String())
-    schema = types | {"flagged": pl.Boolean, "precision": pl.Float64, "coverage": pl.Float64}
-    cells = {name: [getattr(anchor, name) for anchor in anchors] for name in schema}
-    return pl.DataFrame(cells, schema).with_columns(
-        entity_id=entities,
-        conditions=pl.Series([len(anchor.conditions) for anchor in anchors], dtype=pl.Int32),
-        variant=pl.lit(variant),
-    )
+    rows = [
+        {"entity_id": entity, **anchor.as_row(), "variant": variant}
+        for entity, anchor in zip(entities, anchors, strict=True)
+    ]
+    return pl.DataFrame(rows, _ANCHOR_COLUMNS)

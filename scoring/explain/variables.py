@@ -163,6 +163,10 @@ def _levels(values: pl.Series) -> list[str]:
 
 def _as_level(values: pl.Series) -> pl.Series:
     if values.dtype == pl.List:
-        items = values.cast(pl.List(pl.String)).list.drop_nulls()
-        return items.list.unique().list.sort().list.join(", ")
+        # Sorting lists is slow, and few of them differ.
+        lists = values.cast(pl.List(pl.String))
+        joined = lists.list.join("\0")
+        firsts = joined.arg_unique()
+        items = lists.gather(firsts).list.drop_nulls().list.unique().list.sort()
+        return joined.replace(joined.gather(firsts), items.list.join(", "))
     return values.cast(pl.String)

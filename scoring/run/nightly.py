@@ -13,6 +13,7 @@ from scoring.run.publishing import publish_with_report
 from scoring.run.tasks import Built, has_failures
 from scoring.run.training import Trained, current_model, train
 from scoring.store.results import Run, write_run
+from scoring.store.retention import apply_retention
 from scoring.store.spans import read_spans, stale_at, staleness
 from scoring.store.task_data import DAY, ELIGIBLE, PENDING, TaskData
 from scoring.store.warehouse import QueryError
@@ -41,6 +42,9 @@ def run_nightly(built: Built, names: Sequence[str], *, force: bool = False) -> O
     stopped = built.for_each_task(names, lambda data: _run_task(data, runs[data.name], force=force))
     for name, error in stopped.items():
         _record_stop(built, runs[name], error)
+    for run in runs.values():
+        if run.status == "succeeded" and run.as_of:
+            apply_retention(built.warehouse, built.workspace.settings, run.task, run.as_of)
     tasks = built.workspace.settings.tasks
     audiences = {tasks[name].audience for name in names if runs[name].status != "failed"}
     publish_with_report(built, audiences)

@@ -56,7 +56,7 @@ class Explain(Section):
     lime_samples: Annotated[int, Field(ge=1000, le=1_000_000)] = 40_000
     picks: PositiveInt = Field(default=20, description="Rows that submodular pick chooses")
     precision: Annotated[float, Field(ge=0.5, lt=1)] = 0.95
-    max_conditions: PositiveInt = 6
+    max_conditions: PositiveInt = 10
 
 
 class Study(Section):

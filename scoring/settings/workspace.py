@@ -35,6 +35,9 @@ class Shelter(Section):
 class Settings(Section):
     timezone: str = "UTC"
     max_age_days: PositiveInt = 3
+    retain_days: PositiveInt | None = None
+    retain_explanation_days: PositiveInt = 7
+    retain_flagged_explanation_days: PositiveInt = 90
     shelter: Shelter = Shelter()
     presets: dict[str, CandidateEntry] = {}
     tasks: dict[Name, Task] = {}

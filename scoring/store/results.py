@@ -11,8 +11,9 @@ from scoring.errors import PorchlightError
 from scoring.store.schema import stored_tables
 from scoring.store.warehouse import Warehouse, utc_now
 
+EXPLANATIONS = ("scored.explanations", "scored.explanation_fits", "scored.anchors")
 # Tables that explain a run's scores, and go when a later run of the day replaces those.
-RUN_DETAILS = ("scored.explanations", "scored.explanation_fits", "scored.anchors", "scored.drift")
+RUN_DETAILS = (*EXPLANATIONS, "scored.drift")
 
 
 @dataclass

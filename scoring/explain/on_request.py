@@ -1,0 +1,76 @@
+"""Explain one row of the current list again, with the model and cut-off of its run."""
+
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+import polars as pl
+
+from scoring.errors import NotReadyError
+from scoring.explain.anchors import Anchor, find_anchors
+from scoring.explain.decision import Cutoff
+from scoring.explain.reasons import Explanations, explain_with_lime
+from scoring.explain.stored import Stored
+from scoring.settings.tasks import Explainer, Task
+from scoring.store.task_data import ENTITY, TaskData
+from scoring.train import registry
+from scoring.train.model import Model
+
+
+@dataclass(frozen=True)
+class Request:
+    task: Task
+    model: Model
+    row: pl.DataFrame
+    cutoff: Cutoff
+    flagged: bool
+
+    @classmethod
+    def open(cls, data: TaskData, stored: Stored) -> Self:
+        """Raises NotReadyError unless the stored score can be worked out again."""
+        score, warehouse = stored.history[0], data.warehouse
+        model_id = score["model_id"]
+        if not stored.is_on_current_list:
+            raise NotReadyError("it is no longer on the list")
+        if not registry.describe(warehouse, model_id) or registry.upgraded_library(
+            warehouse, model_id
+        ):
+            raise NotReadyError("its model can no longer be read; `score run` trains another")
+        model = registry.load(warehouse, model_id)
+        if problem := registry.unfit_reason(data, model_id, model):
+            raise NotReadyError(f"its model is out of date: {problem}")
+        row = model.prepare(data.cohort(model.columns).filter(pl.col(ENTITY) == score["entity_id"]))
+        output = stored.fits["shap"]["output"]
+        if row.is_empty() or not np.isclose(model.output(row)[0], output, rtol=1e-9, atol=0):
+            raise NotReadyError("its data has changed since the last `score run`")
+        cutoff = _cutoff(data, model, score["run_id"], score["cutoff"])
+        is_tied = output == cutoff.output and score["rank"] is not None
+        flagged = score["flagged"] if is_tied else output >= cutoff.output
+        return cls(data.task, model, row, cutoff, flagged)
+
+    def anchor(self, explainer: Explainer) -> Anchor:
+        settings = self.task.explain.model_copy(update={"anchors": explainer})
+        [anchor] = find_anchors(
+            self.model, self.row, self.cutoff, flagged=[self.flagged], settings=settings
+        )
+        return anchor
+
+    def lime(self, explainer: Explainer) -> Explanations:
+        settings = self.task.explain.model_copy(update={"lime": explainer})
+        output = self.model.output(self.row)
+        return explain_with_lime(self.model, self.row, output, settings, most=self.task.reasons)
+
+
+def _cutoff(data: TaskData, model: Model, run_id: str, score: float | None) -> Cutoff:
+    ranked = data.warehouse.frame(
+        """
+        select output, flagged, score
+        from scored.latest inner join scored.explanation_fits using (run_id, entity_id)
+        where run_id = $run_id and method = 'shap' and rank is not null
+        """,
+        run_id=run_id,
+    )
+    # A recall target's cut-off comes from held-out rows, and a capacity's from the list itself.
+    if score is not None and (data.task.flag.recall or score not in ranked["score"]):
+        return Cutoff.at_score(model, score)
+    return Cutoff.of_list(ranked["output"].to_numpy(), ranked["flagged"].to_numpy())
