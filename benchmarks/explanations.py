@@ -1,0 +1,287 @@
+"""Time LIME, Anchors and SHAP beside the libraries, on the same models and rows.
+
+    python benchmarks/explanations.py [WORKSPACE ...]
+
+Without built workspaces it makes the demo, and one of the public data in PORCHLIGHT_TEST_DATA.
+Times are CPU seconds on one thread. Ours include set-up; imports and compiling count for neither.
+"""
+
+import argparse
+import os
+import resource
+import shutil
+import subprocess
+import sys
+import time
+from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
+from contextlib import contextmanager, suppress
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from unittest.mock import patch
+
+import numpy as np
+import shap
+from anchor_check import independent_precision
+
+from scoring.console import say, show_table
+from scoring.explain.anchors import find_anchors
+from scoring.explain.decision import Cutoff
+from scoring.explain.packages import PackageLime
+from scoring.explain.reasons import explain_with_lime, explain_with_shap
+from scoring.explain.shap_values import shap_explainer
+from scoring.explain.tables import explanation_tables
+from scoring.explain.variables import Bins, Mixer
+from scoring.run.tasks import open_built
+from scoring.settings.tasks import Explain
+from scoring.settings.workspace import Workspace
+from scoring.store.task_data import ELIGIBLE, ENTITY, LABEL
+from scoring.train import ranking
+from scoring.train.algorithms import Network
+from scoring.train.candidates import task_candidates
+from scoring.train.fitting import Fitter, needed_columns
+
+TASKS = {"chronic": "xgboost", "alert_found": "found_forest"}
+TRAINING_ROWS = 20_000
+# The screening paper gives Anchors an XGBoost model of the 27 features that SHAP ranks highest.
+PAPER_FEATURES = 27
+REASONS = 10
+LIME_RUNS = 5
+
+
+class Case:
+    """One task's rows, from a copy of its workspace."""
+
+    def __init__(self, root, task):
+        with TemporaryDirectory() as folder:
+            copy = shutil.copytree(root, Path(folder) / "copy")
+            with open_built(Workspace.at(copy)) as built:
+                data = built.task(task)
+                names = [TASKS[task], "xgboost", "rnn_mlp"]
+                self.candidates = {each.name: each for each in task_candidates(data, names)}
+                columns = needed_columns(data, list(self.candidates.values()))
+                self.history, self.cohort = data.history(columns), data.cohort(columns)
+                self.name = f"{'demo' if data.is_demo else 'real'} {task}"
+                self.fitter = Fitter(data, self.history.drop_nulls(LABEL).tail(TRAINING_ROWS))
+        self.task = data.task
+
+    def fit(self, name, **changes):
+        return self.fitter.fit(self.candidates[name].model_copy(update=changes))
+
+    def rows(self, model, count):
+        """The newest rows, repeated where there are too few."""
+        rows = model.prepare(self.history.tail(count))
+        return rows[np.resize(np.arange(len(rows)), count)].with_columns(
+            **{ENTITY: np.arange(count).astype(str)}
+        )
+
+    def label(self, model):
+        return f"{self.name}, {model.candidate.name} on {len(model.features)}"
+
+
+def timed(function, *arguments, **options):
+    start = time.process_time()
+    return function(*arguments, **options), time.process_time() - start
+
+
+@contextmanager
+def stopped_after(seconds):
+    """`anchor-exp` can take minutes on one row, so it is stopped at a call of the model."""
+    deadline, output = time.process_time() + seconds, Mixer.output
+
+    def output_in_time(mixer, matrix):
+        if time.process_time() > deadline:
+            raise TimeoutError
+        return output(mixer, matrix)
+
+    with patch.object(Mixer, "output", output_in_time), suppress(TimeoutError):
+        yield
+
+
+def lime_figures(case, model, options):
+    rows = case.rows(model, options.rows)
+    output = model.output(rows)
+    explain_with_lime(model, rows[:1], output[:1], Explain(lime_samples=1000), most=REASONS)
+    ours, seconds = timed(explain_with_lime, model, rows, output, Explain(), most=REASONS)
+
+    bins = Bins(Mixer(model))
+    packages = [PackageLime(bins, samples=40_000, seed=seed + 1) for seed in range(LIME_RUNS)]
+    times, errors = [], []
+    for index in np.random.default_rng(0).permutation(len(rows)).tolist():
+        runs, spent = zip(
+            *(timed(each.explain, rows[index], most=REASONS) for each in packages), strict=True
+        )
+        times += spent
+        own = dict(ours.reasons.filter(entity_id=str(index))["feature", "weight"].rows())
+        weights = np.array([own.get(name, 0) for name in model.feature_names])
+        runs = np.concatenate([run.weights for run in runs])
+        # Each run, and ours, against the average of the other runs.
+        for left_out, run in enumerate(runs):
+            average = np.delete(runs, left_out, axis=0).mean(axis=0)
+            gaps = np.linalg.norm([weights - average, run - average], axis=1)
+            errors.append(gaps / np.linalg.norm(average))
+        if sum(times) > options.seconds / 2:
+            break
+    our_error, their_error = np.mean(errors, axis=0)
+    return {
+        "LIME": case.label(model),
+        f"Ours, {len(rows):,} rows": f"{seconds:.2f} s",
+        "lime, a row": f"{np.mean(times):.2f} s",
+        "Faster (500x)": f"{np.mean(times) * len(rows) / seconds:,.0f}x",
+        "Rows compared": len(times) // LIME_RUNS,
+        "Error, ours": f"{our_error:.1%}",
+        "Error, one lime run": f"{their_error:.1%}",
+    }
+
+
+def anchor_figures(case, model, options):
+    rows = model.prepare(case.cohort)
+    output, eligible = model.output(rows), rows[ELIGIBLE].to_numpy()
+    flagged = ranking.flag(case.task.flag, ranking.rank(output, eligible), output, 0)
+    cutoff = Cutoff.of_list(output[eligible], flagged[eligible])
+    rows = rows.filter(flagged).sample(fraction=1, shuffle=True, seed=0)
+    find_anchors(model, rows[:2], cutoff)
+    ours, seconds = timed(find_anchors, model, rows, cutoff)
+
+    theirs, spent, package = [], 0, Explain(anchors="package")
+    with stopped_after(options.seconds):
+        for index in range(len(rows)):
+            found, took = timed(find_anchors, model, rows[index], cutoff, settings=package)
+            theirs, spent = theirs + found, spent + took
+    each = spent / len(theirs) if theirs else options.seconds
+    over = "" if theirs else "over "
+    met = [independent_precision(model, anchor, cutoff) for anchor in ours if anchor.is_met]
+
+    def quality(anchors):
+        holds = np.array([independent_precision(model, a, cutoff) for a in anchors]) >= 0.95
+        coverage = np.array([anchor.coverage for anchor in anchors])
+        return f"{holds.sum()}", f"{coverage.mean():.3f}", f"{(coverage * holds).mean():.3f}"
+
+    pairs = zip(quality(ours[: len(theirs)]), quality(theirs), strict=True) if theirs else [()] * 3
+    reached, coverage, held_coverage = map(" / ".join, pairs)
+    return {
+        "Anchors (ours / theirs)": case.label(model),
+        "Met": f"{len(met)} of {len(rows)}",
+        "Worst met (0.93)": f"{min(met):.3f}" if met else "",
+        "Seconds a row": f"{seconds / len(rows):.3f} / {over}{each:.1f}",
+        "Faster (30x)": f"{over}{each * len(rows) / seconds:,.0f}x",
+        "Rows compared": len(theirs),
+        "Reach 0.95": reached,
+        "Coverage": coverage,
+        "Coverage, misses as 0": held_coverage,
+    }
+
+
+def shap_directly(model, rows):
+    encoder, estimator = model.predictor.encoder, model.predictor.estimator
+    matrix = encoder.encode(rows)
+    if not isinstance(estimator, Network):
+        return shap.TreeExplainer(estimator.model).shap_values(matrix, check_additivity=False)
+    explainer = shap.PermutationExplainer(estimator.output, encoder.encode(model.sample[:20]))
+    return explainer(matrix, max_evals=2 * matrix.shape[1] + 1, silent=True)
+
+
+def shap_figures(case, model, count):
+    rows = case.rows(model, count)
+    output = model.output(rows)
+    shap_directly(model, rows[:2])
+    shap_explainer(model).weights(rows[:2])
+    direct = timed(shap_directly, model, rows)[1]
+    ours = timed(lambda: shap_explainer(model).weights(rows))[1]
+    whole = timed(explain_with_shap, model, rows, output, most=REASONS)[1]
+    return {
+        "SHAP": case.label(model),
+        "Rows": f"{count:,}",
+        "Ours": f"{ours:.2f} s",
+        "shap": f"{direct:.2f} s",
+        "Ratio (1.2x)": f"{ours / direct:.2f}x",
+        "With the tables' wording": f"{whole / direct:.2f}x",
+    }
+
+
+def compare(root, task, options):
+    case = Case(root, task)
+    model = case.fit(TASKS[task])
+    sizes = np.abs(shap_explainer(model).weights(model.sample[:200])).mean(axis=0)
+    strongest = [model.feature_names[at] for at in np.argsort(-sizes)[:PAPER_FEATURES]]
+    return [
+        lime_figures(case, model, options),
+        anchor_figures(case, model, options),
+        anchor_figures(case, case.fit("xgboost", only=strongest), options),
+        shap_figures(case, model, options.rows // (1 if task == "chronic" else 5)),
+    ]
+
+
+def compare_network(root, options):
+    case = Case(root, "chronic")
+    # The weights do not change the time, so training is cut short.
+    model = case.fit("rnn_mlp", settings=Network.defaults | {"max_epochs": 3})
+    return [shap_figures(case, model, options.rows // 10)]
+
+
+def measure_memory(root, options):
+    """Of a process that reads the widest feature table, trains and explains."""
+    case = Case(root, "alert_found")
+    model = case.fit("xgboost")
+    rows = case.rows(model, 20 * options.rows)
+    output = model.output(rows)
+    flagged = ranking.rank(output, np.ones(len(rows), dtype=bool)) <= 100
+    cutoff = Cutoff.of_list(output, flagged)
+    _, seconds = timed(explanation_tables, case.task, model, rows, flagged=flagged, cutoff=cutoff)
+    unit = 1 if sys.platform == "darwin" else 1024
+    peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * unit
+    figures = {"Rows": f"{len(rows):,}", "Anchors": 100, "Time": f"{seconds:.0f} s"}
+    return [{"All three": case.label(model), **figures, "Peak (2 GB)": f"{peak / 1e9:.2f} GB"}]
+
+
+def make_workspace(root, *commands):
+    def run(program, *arguments, folder=root):
+        program = Path(sys.executable).parent / program
+        subprocess.run([program, *arguments], cwd=folder, check=True, stdout=subprocess.DEVNULL)
+
+    run("score", "init", root, folder=root.parent)
+    for command in commands:
+        run(*command)
+    return root
+
+
+def make_workspaces(folder):
+    plans = [(folder / "demo", ["score", "demo"])]
+    if public := os.environ.get("PORCHLIGHT_TEST_DATA"):
+        alerts, hmis = (
+            Path(public, name).resolve() for name in ("alerts/nyc_2016", "hmis/sample_fy2026.zip")
+        )
+        load_alerts = ["score", "load", "alerts", f"{alerts}.csv", "--layout", f"{alerts}.yml"]
+        load_hmis = ["score", "load", "hmis", hmis]
+        plans.insert(0, (folder / "real", load_alerts, load_hmis, ["dbt", "build"]))
+    with ThreadPoolExecutor() as pool:
+        return list(pool.map(lambda plan: make_workspace(*plan), plans))
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
+    parser.add_argument("workspaces", nargs="*", type=Path, help="built, with alerts and shelters")
+    parser.add_argument("--rows", type=int, default=5000, help="for LIME; memory takes 20 times it")
+    parser.add_argument("--seconds", type=float, default=25, help="for anchor-exp on each model")
+    parser.add_argument("--jobs", type=int, default=2)
+    options = parser.parse_args()
+    os.environ.update(OMP_NUM_THREADS="1", OPENBLAS_NUM_THREADS="1", POLARS_MAX_THREADS="1")
+
+    with (
+        TemporaryDirectory() as folder,
+        ProcessPoolExecutor(options.jobs, max_tasks_per_child=1) as pool,
+    ):
+        roots = options.workspaces or make_workspaces(Path(folder))
+        jobs = [pool.submit(measure_memory, roots[-1], options)]
+        jobs += [pool.submit(compare, root, task, options) for task in TASKS for root in roots]
+        jobs += [pool.submit(compare_network, roots[0], options)]
+        tables = {}
+        for job in [*jobs[1:], jobs[0]]:
+            for figures in job.result():
+                tables.setdefault(tuple(figures), []).append(list(figures.values()))
+    for headers, rows in tables.items():
+        show_table(headers, rows)
+        say("")
+
+
+if __name__ == "__main__":
+    main()
