@@ -86,15 +86,11 @@ class Guide:
         )
 
     def _spans(self, variable: int, key: float) -> tuple[list[Span], list[Span]]:
-        ordered, present = self.space.ordered[variable], int(self._present[variable])
-        first, last = int(ordered.searchsorted(key)), int(ordered.searchsorted(key, "right"))
+        if (own := self.space.around(variable, key)) is None:
+            return [], []
         if np.isnan(key) or not self.space.variables[variable].is_number:
-            same = Span(variable, first, last)
-            return [same] if first < last and self.space.condition(same) else [], []
-        if first == last:
-            # The value is between two of the sample's, so a span must take in both.
-            first = int(ordered.searchsorted(ordered[first - 1])) if first else 0
-            last = int(ordered.searchsorted(ordered[last], "right")) if last < present else present
+            return [own], []
+        first, last, present = own.start, own.stop, int(self._present[variable])
         cuts = self._cuts[variable].tolist()
         starts = [first, *(cut for cut in reversed(cuts) if cut < first)]
         stops = [last, *(cut for cut in cuts if last < cut < present)]

@@ -43,7 +43,7 @@ class Moves:
         rest = rest[self.options.is_tight[rest] & ~np.isin(rest, loose)]
         return [*loose.tolist(), *rest[:_TIGHT_PROPOSALS].tolist()]
 
-    def sketch(self, margins: Floats, limit: float, *, most: int) -> Chosen:
+    def sketch(self, margins: Floats, limit: float, *, most: int) -> Attempt:
         """The rule that the guide would grow by itself."""
         rule: Chosen = ()
         options = np.arange(len(self.variables))
@@ -52,7 +52,7 @@ class Moves:
             best = self.cost(self.loss(expected), self.log_coverage(rule, options)).argmin()
             rule, margins = (*rule, int(options[best])), expected[best]
             options = options[self.variables[options] != self.variables[rule[-1]]]
-        return rule
+        return rule, margins
 
     def without_weakest(self, rule: Chosen, margins: Floats) -> Attempt:
         without = margins - self.shifts[list(rule)]

@@ -26,6 +26,8 @@ _SPARE_STEPS = 6
 _WIDENINGS = 4
 # A full rule that misses this often is not worth more calls of the model.
 _HOPELESS = 0.5
+# As a share of the spread of the model's output.
+_FORESEEN = 0.15
 # A rule that cannot hold gives up this much precision to be wider.
 _SLACK = 0.02
 
@@ -55,11 +57,15 @@ class Search:
         # The search aims above the target, since it flatters its own trials.
         limits = (0.6 * allowed, 0.1 * allowed)
         if goal.guide.is_faithful:
-            sketch = moves.sketch(margins, limits[0], most=goal.max_conditions)
+            sketch, expected = moves.sketch(margins, limits[0], most=goal.max_conditions)
             [outcome] = yield from self._margins([sketch], goal.guide.trials)
+            # Where the guide foresaw the outcome, growing on the model would find much the same.
+            was_foreseen = np.abs(outcome - expected).mean() < _FORESEEN
             if moves.misses(outcome) > _HOPELESS:
                 return self._spans(sketch)
-            if moves.misses(outcome) <= 1.5 * allowed:
+            if was_foreseen and moves.misses(outcome) > 2 * allowed:
+                return self._spans((yield from self._closest(sketch, outcome)))
+            if was_foreseen or moves.misses(outcome) <= 1.5 * allowed:
                 rule, margins = sketch, outcome
         for limit in limits:
             rule, margins = yield from self._grow(rule, margins, limit)

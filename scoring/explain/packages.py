@@ -12,12 +12,14 @@ from anchor.anchor_tabular import AnchorTabularExplainer
 from lime.discretize import BaseDiscretizer
 from lime.lime_tabular import LimeTabularExplainer
 
-from scoring.arrays import Floats, Integers
+from scoring.arrays import Booleans, Floats, Integers
 from scoring.explain.decision import Cutoff
 from scoring.explain.lime_values import Surrogates
 from scoring.explain.perturbation import Space, Span, Spans
 from scoring.explain.variables import Bins, Mixer, Variable
 from scoring.settings.tasks import Explain
+
+_TESTS = {"leq": np.less_equal, "geq": np.greater, "eq": np.equal}
 
 
 class _Coding:
@@ -118,9 +120,10 @@ class PackageAnchors:
         ]
 
     def rules(self, rows: pl.DataFrame, flagged: Sequence[bool]) -> Iterator[Spans]:
-        return map(self._rule, self._coding.of(rows), flagged)
+        keys = np.column_stack([each.keys(rows) for each in self.space.variables])
+        return map(self._rule, self._coding.of(rows), keys, flagged)
 
-    def _rule(self, row: Floats, flagged: bool) -> Spans:
+    def _rule(self, row: Floats, keys: Floats, flagged: bool) -> Spans:
         """`explain_instance` without its last step, which rounds the limits into text."""
         np.random.seed(self.space.mixer.model.seed)
         self._coding.restart()
@@ -133,19 +136,17 @@ class PackageAnchors:
             desired_confidence=self._settings.precision,
             max_anchor_size=self._settings.max_conditions,
         )
-        spans: dict[int, Span] = {}
+        meets: dict[int, Booleans] = {}
         for variable, test, limit in (conditions[index] for index in found["feature"]):
-            bins = self._explainer.d_train[:, variable]
-            below, through = int((bins < limit).sum()), int((bins <= limit).sum())
-            low, high = {"leq": (0, through), "geq": (through, len(bins)), "eq": (below, through)}[
-                test
-            ]
-            _, start, stop = spans.get(variable, (variable, low, high))
-            spans[variable] = Span(variable, max(start, low), min(stop, high))
-        # A value that is uncommon in training cannot be quoted, so its condition is left out.
-        return tuple(
-            span for span in spans.values() if span.start < span.stop and self.space.condition(span)
-        )
+            bins = self._explainer.d_train[self.space.order[variable], variable]
+            meets[variable] = meets.get(variable, True) & _TESTS[test](bins, limit)
+        spans = []
+        for variable, is_inside in meets.items():
+            # A value that is uncommon in training cannot be quoted, so its condition is left out.
+            if own := self.space.around(variable, keys[variable]):
+                places = [own.start, own.stop - 1, *np.flatnonzero(is_inside).tolist()]
+                spans.append(Span(variable, min(places), max(places) + 1))
+        return tuple(spans)
 
     def _decisions(self, codes: Floats) -> Integers:
         output, cutoff = self._coding.output(codes), self._cutoff

@@ -59,6 +59,20 @@ class Space:
         variable, start, stop = span
         return self.variables[variable].condition(self.ordered[variable], start, stop)
 
+    def around(self, variable: int, key: float) -> Span | None:
+        """The narrowest condition that a value meets. None where the sample gives it none."""
+        ordered = self.ordered[variable]
+        start, stop = int(ordered.searchsorted(key)), int(ordered.searchsorted(key, "right"))
+        if start == stop and self.variables[variable].is_number and not np.isnan(key):
+            # The value is between two of the sample's, so the span must take in both.
+            if start:
+                start = int(ordered.searchsorted(ordered[start - 1]))
+            if stop < self.size and not np.isnan(ordered[stop]):
+                stop = int(ordered.searchsorted(ordered[stop], "right"))
+        span = Span(variable, start, stop)
+        is_quotable = self.variables[variable].is_number or (start < stop and self.condition(span))
+        return span if start < stop and is_quotable else None
+
     def meets(self, span: Span) -> Booleans:
         ranks = self.ranks[span.variable]
         return np.asarray((span.start <= ranks) & (ranks < span.stop))

@@ -57,8 +57,10 @@ class Between:
     @property
     def words(self) -> str:
         low, high = _number(self.low), _number(self.high)
+        if (self.low, self.high) == (-math.inf, math.inf):
+            return f"{_subject(self.feature)}: {'any' if self.or_missing else 'not missing'}"
         if self.low == -math.inf:
-            amount = "any number" if self.high == math.inf else f"at most {high}"
+            amount = f"at most {high}"
         elif self.high == math.inf:
             amount = f"at least {low}"
         else:

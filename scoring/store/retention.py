@@ -10,22 +10,28 @@ _IS_OLD = "task = $task and $last_day - as_of >= $days"
 
 
 def apply_retention(warehouse: Warehouse, settings: Settings, task: str, last_day: date) -> None:
-    """Ages count back from the data's last day, so a feed that stops costs no history."""
+    """Ages count back from the data's last day. Whatever is on the current list stays."""
 
-    def delete(rows: str, days: int | None) -> None:
+    def delete(table: str, where: str, days: int | None) -> None:
         if days is not None:
-            warehouse.execute(f"delete from {rows}", task=task, last_day=last_day, days=days)
+            warehouse.execute(
+                f"delete from {table} as old where {where} and not {_is_in('scored.latest')}",
+                task=task,
+                last_day=last_day,
+                days=days,
+            )
 
-    of_old_runs = f"run_id in (select run_id from scored.runs where {_IS_OLD})"
-    was_flagged = """exists (
-        from scored.scores
-        where scores.run_id = kept.run_id and scores.entity_id = kept.entity_id and scores.flagged
-    )"""
+    of_old_run = f"run_id in (select run_id from scored.runs where {_IS_OLD})"
+    unflagged = f"{of_old_run} and not {_is_in('(from scored.scores where flagged)')}"
     longest = max(settings.retain_explanation_days, settings.retain_flagged_explanation_days)
     with warehouse.transaction():
         for table in EXPLANATIONS:
-            old = f"{table} as kept where {of_old_runs}"
-            delete(old, min(longest, settings.retain_days or longest))
-            delete(f"{old} and not {was_flagged}", settings.retain_explanation_days)
+            delete(table, of_old_run, min(longest, settings.retain_days or longest))
+            delete(table, unflagged, settings.retain_explanation_days)
         for table in ("scored.scores", "scored.forecasts"):
-            delete(f"{table} where {_IS_OLD}", settings.retain_days)
+            delete(table, _IS_OLD, settings.retain_days)
+
+
+def _is_in(scores: str) -> str:
+    is_same = "own.run_id = old.run_id and own.entity_id = old.entity_id"
+    return f"exists (from {scores} as own where {is_same})"

@@ -1,0 +1,107 @@
+from dataclasses import replace
+from itertools import pairwise
+
+import duckdb
+import numpy as np
+import polars as pl
+import pytest
+
+from benchmarks.anchor_check import independent_precision
+from scoring.explain.anchors import find_anchors
+from scoring.explain.decision import Cutoff
+from scoring.explain.perturbation import Space, Span
+from scoring.explain.variables import Mixer
+from scoring.settings.tasks import Explain
+from scoring.train.calibration import Calibration
+from scoring.train.model import Rule
+from tests.explain.models import FEATURES, fitted, make_rows
+
+ROWS = make_rows(40, seed=5)
+
+
+def top_quarter(model):
+    return Cutoff(float(np.quantile(model.output(model.sample), 0.75)))
+
+
+def selected(sql, rows):
+    numbered = rows.with_row_index()  # noqa: F841
+    return duckdb.sql(f"select index from numbered where {sql}").pl()["index"].sort().to_list()
+
+
+@pytest.mark.parametrize("algorithm", ["xgboost", "random_forest", "logistic", "vote", "rule"])
+def test_rules_cover_their_own_row_and_hold_on_independent_samples(algorithm):
+    model = fitted(algorithm)
+    cutoff = top_quarter(model)
+    anchors = find_anchors(model, ROWS, cutoff)
+    assert [each.flagged for each in anchors] == list(model.output(ROWS) >= cutoff.output)
+    assert np.mean([each.is_met for each in anchors]) > 0.8
+    for index, anchor in enumerate(anchors):
+        assert index in selected(anchor.rule_sql, ROWS)
+        covered = len(selected(anchor.rule_sql, model.sample))
+        assert covered == round(anchor.coverage * len(model.sample))
+    for anchor in {each.rule: each for each in anchors[:15]}.values():
+        precision = independent_precision(model, anchor, cutoff)
+        assert precision == pytest.approx(anchor.precision, abs=0.03 if anchor.is_met else 0.08)
+        assert precision >= 0.93 or not anchor.is_met
+
+
+@pytest.mark.parametrize("algorithm", ["xgboost", "rule"])
+def test_every_condition_selects_exactly_its_rows_in_sql(algorithm):
+    mixer = Mixer(fitted(algorithm))
+    space, rng = Space(mixer, mixer.rule_variables()), np.random.default_rng(0)
+    for place, (variable, ordered) in enumerate(zip(space.variables, space.ordered, strict=True)):
+        limits = [*np.unique(ordered, return_index=True)[1].tolist(), space.size]
+        spans = list(pairwise(limits))[-6:]
+        if variable.is_number:
+            spans += [sorted(rng.choice(limits, 2, replace=False)) for _ in range(10)]
+            spans += [(0, limits[-2]), (0, limits[3]), (limits[3], space.size)]
+        for start, stop in spans:
+            span = Span(place, start, stop)
+            sql = space.condition(span).sql
+            assert selected(sql, mixer.sample) == np.flatnonzero(space.meets(span)).tolist(), sql
+
+
+def test_a_threshold_is_found_and_worded():
+    model = replace(fitted("rule"), features=FEATURES[:1], predictor=Rule("nights", 0))
+    high, low = find_anchors(model, pl.DataFrame({"nights": [29, 3]}), 27.0)
+    assert (high.rule, high.features) == ("stayed at least 27 of the last 30 nights", ["nights"])
+    assert (low.rule, low.flagged) == ("stayed at most 26 of the last 30 nights", False)
+
+
+def test_a_rule_that_is_too_short_to_hold_is_not_met():
+    model = fitted("logistic")
+    cutoff = top_quarter(model)
+    anchors = find_anchors(model, ROWS, cutoff, settings=Explain(max_conditions=1))
+    assert max(len(each.conditions) for each in anchors) == 1
+    assert {each.status for each in anchors if each.precision < 0.95} == {"not_met"}
+
+
+def test_no_rule_holds_where_the_list_was_cut_among_ties():
+    model = replace(fitted("rule"), features=FEATURES[:1], predictor=Rule("nights >= 10", 0))
+    cutoff = Cutoff.of_list(np.array([1.0, 1, 1, 1, 0]), np.arange(5) < 2)
+    [anchor] = find_anchors(model, pl.DataFrame({"nights": [20]}), cutoff)
+    assert (anchor.status, anchor.precision) == ("not_met", pytest.approx(0.5, abs=0.05))
+
+
+@pytest.mark.parametrize(("units", "output"), [("log_odds", -1.3), ("probability", 0.3)])
+def test_a_cutoff_score_is_turned_back_into_its_output(units, output):
+    model = fitted("xgboost" if units == "log_odds" else "random_forest")
+    model = replace(model, calibration=Calibration(units, 0.2, 1.5, 0.8, -1))
+    cutoff = Cutoff.at_score(model, model.scores(np.array([output]))[0])
+    assert output - 1e-9 < cutoff.output <= output
+
+
+def test_rules_hold_as_often_as_those_of_anchor_exp_and_cover_as_much():
+    model = fitted("xgboost")
+    cutoff = top_quarter(model)
+    rows = ROWS.filter(model.output(ROWS) >= cutoff.output)[:6]
+    ours, theirs = (
+        find_anchors(model, rows, cutoff, settings=Explain(anchors=explainer))
+        for explainer in ("batch", "package")
+    )
+    pairs = [(own, other) for own, other in zip(ours, theirs, strict=True) if other.is_met]
+    assert pairs
+    assert all(own.is_met for own, _ in pairs)
+    assert sum(own.coverage - other.coverage for own, other in pairs) >= 0
+    for index, anchor in enumerate(theirs):
+        assert index in selected(anchor.rule_sql, rows)
