@@ -14,6 +14,7 @@ from scoring.explain.variables import Mixer
 from scoring.settings.tasks import Explain
 from scoring.train.calibration import Calibration
 from scoring.train.model import Rule
+from scoring.train.topics import Topics
 from tests.explain.models import FEATURES, fitted, make_rows
 
 ROWS = make_rows(40, seed=5)
@@ -66,6 +67,23 @@ def test_a_threshold_is_found_and_worded():
     high, low = find_anchors(model, pl.DataFrame({"nights": [29, 3]}), 27.0)
     assert (high.rule, high.features) == ("stayed at least 27 of the last 30 nights", ["nights"])
     assert (low.rule, low.flagged) == ("stayed at most 26 of the last 30 nights", False)
+
+
+def test_no_rule_names_a_topic_even_where_the_model_leans_on_it():
+    topics = Topics("private_words", ["tent", "bench"], [[9.0, 1.0], [1.0, 9.0]])
+    model, topic = fitted("rule"), topics.features[0]
+    shares = {topic.name: np.linspace(0, 1, len(model.sample))}
+    model = replace(
+        model,
+        features=[FEATURES[0], topic],
+        topics=[topics],
+        predictor=Rule(f"nights + 30 * {topic.name}", 0),
+        sample=model.sample.with_columns(**shares),
+    )
+    for explainer in ("batch", "package"):
+        rows = pl.DataFrame({"nights": [20], topic.name: [1.0]})
+        [anchor] = find_anchors(model, rows, 40.0, settings=Explain(anchors=explainer))
+        assert (anchor.features, anchor.status) == (["nights"], "not_met")
 
 
 def test_a_rule_that_is_too_short_to_hold_is_not_met():

@@ -5,14 +5,14 @@ import pytest
 FEW_INPUTS = {
     "algorithm": "decision_tree",
     "name": "small",
-    "only": ["sleep_word_count", "channel", "found_250m_360d", "location_words_topic_1"],
+    "only": ["sleep_word_count", "channel", "found_250m_360d"],
 }
 
 
 @pytest.fixture(scope="module")
 def small(tmp_path_factory, built_city):
     city = built_city.copy(tmp_path_factory.mktemp("explained") / "city")
-    city.set_task("alert_found", candidates=[FEW_INPUTS], topics={"location_words": 3})
+    city.set_task("alert_found", candidates=[FEW_INPUTS])
     city.score("train", "--task", "alert_found", "--algorithm", "small")
     city.score("run", "--task", "alert_found")
     return city
@@ -87,7 +87,11 @@ def test_a_setting_makes_the_packages_the_nightly_explainers(city):
 
 def test_a_column_made_private_is_no_longer_quoted(city):
     alert = first(city, "scored.anchors where status = 'met' and rule_sql like '%sleep_word%'")
-    city.execute("update features.catalog set role = 'private' where column_name like 'sleep_wo%'")
+    city.execute(
+        "create table roles as select * replace (if(column_name = 'sleep_word_count', 'private', "
+        "role) as role) from features.catalog; "
+        "create or replace view features.catalog as from roles"
+    )
     city.score("publish")
     for table, column in (("explanations", "value"), ("global_explanations", "wording")):
         rows = city.published(f"from scored.{table} where feature = 'sleep_word_count'")
