@@ -27,7 +27,7 @@ _WIDENINGS = 4
 # A full rule that misses this often is not worth more calls of the model.
 _HOPELESS = 0.5
 # As a share of the spread of the model's output.
-_FORESEEN = 0.15
+_FORESEEN = 0.4
 # A rule that cannot hold gives up this much precision to be wider.
 _SLACK = 0.02
 
@@ -63,7 +63,7 @@ class Search:
             was_foreseen = np.abs(outcome - expected).mean() < _FORESEEN
             if moves.misses(outcome) > _HOPELESS:
                 return self._spans(sketch)
-            if was_foreseen and moves.misses(outcome) > 2 * allowed:
+            if was_foreseen and moves.misses(outcome) > 3 * allowed:
                 return self._spans((yield from self._closest(sketch, outcome)))
             if was_foreseen or moves.misses(outcome) <= 1.5 * allowed:
                 rule, margins = sketch, outcome
