@@ -36,7 +36,14 @@ class _Coding:
         self.missing = 2 * self.highest + 2
         self.sample = self.of(mixer.sample)
         self._ordered = np.sort(self.sample.T, axis=1)
-        self.rng = np.random.default_rng(mixer.model.seed)
+        # Categories, and numbers that the model imputes, take a sampled row's encoded value.
+        self._borrowed = [
+            at
+            for at, each in enumerate(variables)
+            if not each.is_number
+            or np.isfinite(mixer.matrix[self.sample[:, at] == self.missing[at], each.columns]).any()
+        ]
+        self.restart()
 
     def of(self, rows: pl.DataFrame) -> Floats:
         keys = np.column_stack([each.keys(rows) for each in self.space.variables]) - self.lowest
@@ -52,11 +59,13 @@ class _Coding:
         numbers = np.where(codes > self.highest + 1, np.nan, codes + self.lowest)
         widths = [each.columns.stop - each.columns.start for each in space.variables]
         matrix = np.repeat(numbers.astype(pool.dtype), widths, axis=1)
-        for at in self.categories:
+        for at in self._borrowed:
             start, stop = self._ordered[at].searchsorted([codes[:, at], codes[:, at] + 0.5])
             ranks = start + (self.rng.random(len(codes)) * (stop - start)).astype(int)
             columns = space.variables[at].columns
-            matrix[:, columns] = pool[space.order[at].take(ranks, mode="clip"), columns]
+            drawn = pool[space.order[at].take(ranks, mode="clip"), columns]
+            is_kept = space.variables[at].is_number & ~np.isnan(numbers[:, [at]])
+            matrix[:, columns] = np.where(is_kept, matrix[:, columns], drawn)
         return space.mixer.output(matrix)
 
 
