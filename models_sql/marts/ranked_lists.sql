@@ -18,7 +18,7 @@ reasons as (
 
 rules as (
     select * from {{ source('scored', 'anchors') }}
-    where status = 'met'
+    where status = 'met' and flagged
 )
 
 select
