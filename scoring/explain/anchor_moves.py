@@ -54,6 +54,13 @@ class Moves:
             options = options[self.variables[options] != self.variables[rule[-1]]]
         return rule, margins
 
+    def strictest(self, rule: Chosen) -> Chosen:
+        """The rule, with the most helpful tight condition on every other variable."""
+        is_free = ~np.isin(self.variables, self.variables[list(rule)])
+        options = np.flatnonzero(is_free & self.options.is_tight)
+        options = options[np.argsort(-self.shifts[options].mean(axis=1), kind="stable")]
+        return (*rule, *options[np.unique(self.variables[options], return_index=True)[1]].tolist())
+
     def without_weakest(self, rule: Chosen, margins: Floats) -> Attempt:
         without = margins - self.shifts[list(rule)]
         weakest = int(self.loss(without).argmin())

@@ -61,11 +61,11 @@ class Search:
             [outcome] = yield from self._margins([sketch], goal.guide.trials)
             # Where the guide foresaw the outcome, growing on the model would find much the same.
             was_foreseen = np.abs(outcome - expected).mean() < _FORESEEN
-            if moves.misses(outcome) > _HOPELESS:
+            if (misses := float(moves.misses(outcome))) > _HOPELESS:
                 return self._spans(sketch)
-            if was_foreseen and moves.misses(outcome) > 3 * allowed:
+            if misses > 3 * allowed and (was_foreseen or (yield from self._is_beyond_help(sketch))):
                 return self._spans((yield from self._closest(sketch, outcome)))
-            if was_foreseen or moves.misses(outcome) <= 1.5 * allowed:
+            if was_foreseen or misses <= 1.5 * allowed:
                 rule, margins = sketch, outcome
         for limit in limits:
             rule, margins = yield from self._grow(rule, margins, limit)
@@ -78,6 +78,11 @@ class Search:
                 if moves.misses(checked) <= 0.8 * allowed:
                     return self._spans(each)
         return self._spans(rule)
+
+    def _is_beyond_help(self, rule: Chosen) -> Steps[bool]:
+        """Whether it would hardly hold even with a condition on every variable."""
+        [margins] = yield from self._margins([self.moves.strictest(rule)], self.goal.guide.trials)
+        return bool(self.moves.misses(margins) > 1 - self.goal.precision)
 
     def _grow(self, rule: Chosen, margins: Floats, limit: float) -> Steps[Attempt]:
         goal, moves = self.goal, self.moves
