@@ -3,6 +3,11 @@
 from collections.abc import Iterable
 from difflib import get_close_matches
 
+DISK_FULL = (
+    "The disk is full, or a limit on file size was reached. What was stored and published before "
+    "is whole. Free some space, and run the command again."
+)
+
 
 class PorchlightError(Exception):
     """A problem that the user can fix. Its message names the cause and the cure."""

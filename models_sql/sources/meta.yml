@@ -18,6 +18,12 @@ sources:
           - {name: load_id, data_type: integer, description: The latest load at the time}
           - {name: project_fingerprint, data_type: varchar, description: Hash of the dbt project's files}
 
+      - name: erasures
+        description: Deletions whose bytes, or what was built from them, may still be in the file.
+        columns:
+          - {name: requested_at, data_type: timestamp, description: "When rows were deleted, in UTC"}
+          - {name: is_rewritten, data_type: boolean, description: True once only a build is awaited}
+
       - name: model_files
         description: The stored parts of each trained model.
         columns:

@@ -38,6 +38,7 @@ sources:
         config:
           meta:
             source: alerts
+            entity: alert_id
             as_known:
               where: opened_at::date <= $day
               replace:

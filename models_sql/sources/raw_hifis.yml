@@ -7,7 +7,7 @@ sources:
       - name: hifis_clients
         description: One row per client, as of the export. HIFIS dates none of these.
         config:
-          meta: &undated {source: hifis, entity: client_id}
+          meta: {source: hifis, entity: client_id}
         columns:
           - &client_id {name: client_id, data_type: varchar, description: ClientID}
           - {name: born_on, data_type: date, description: DOB}
@@ -20,7 +20,7 @@ sources:
       - name: hifis_families
         description: One row per client, family and role in it, as of the export.
         config:
-          meta: *undated
+          meta: {source: hifis, entity: client_id, household: family_id}
         columns:
           - *client_id
           - {name: family_id, data_type: varchar, description: FamilyID}

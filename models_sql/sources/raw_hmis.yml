@@ -22,6 +22,7 @@ sources:
           meta:
             source: hmis
             entity: client_id
+            household: household_id
             as_known:
               where: entered_on <= $day
               replace:

@@ -9,6 +9,7 @@ from scoring.console import say, working
 from scoring.errors import PorchlightError
 from scoring.settings.workspace import Workspace
 from scoring.store.builds import run_dbt
+from scoring.store.ledger import LEDGER_FILE
 from scoring.store.published import parquet_folder, report_folder
 from scoring.store.spans import read_spans
 from scoring.store.warehouse import open_warehouse
@@ -85,4 +86,6 @@ def _remove_data(workspace: Workspace) -> None:
         shutil.rmtree(report_folder(workspace, audience), ignore_errors=True)
         (workspace.published_path / f"{audience}.duckdb").unlink(missing_ok=True)
     workspace.warehouse_path.with_suffix(".duckdb.wal").unlink(missing_ok=True)
+    # Real people may have the ids that were forgotten in the demo.
+    workspace.warehouse_path.with_name(LEDGER_FILE).unlink(missing_ok=True)
     workspace.warehouse_path.unlink()

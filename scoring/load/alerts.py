@@ -52,7 +52,7 @@ def read(request: Request, warehouse: Warehouse) -> Batch:
     _parse_times(records, request.timezone)
     parse_places(records, _home(records, request, warehouse))
     records.update(**{name: blank_private_details(pl.col(name)) for name in _TYPED_BY_HAND})
-    _identify(records)
+    _identify(records, request)
     _parse_channels(records)
     unmapped = _parse_outcomes(records, is_free_text=match.layout.outcome_is_free_text)
 
@@ -65,7 +65,7 @@ def read(request: Request, warehouse: Warehouse) -> Batch:
     return Batch(match.name, [records], {"raw.alerts": rows}, span, unmapped, remarks)
 
 
-SOURCE = Source(read, key=("alert_id",))
+SOURCE = Source(read, key=("alert_id",), made_ids="auto-[0-9a-f]{16}")
 
 
 def _choices(records: Records, field: str) -> pl.Series:
@@ -139,7 +139,7 @@ def _home(records: Records, request: Request, warehouse: Warehouse) -> Point | N
     return None if request.is_demo else main_city(request.timezone)
 
 
-def _identify(records: Records) -> None:
+def _identify(records: Records, request: Request) -> None:
     """Leave one row for each id, making ids where there are none."""
     records.set_aside(
         is_rounded_id(_ID),
@@ -148,6 +148,7 @@ def _identify(records: Records) -> None:
         cure="Export the file again, and do not save it from a spreadsheet.",
     )
     records.update(alert_id=parse_id(_ID))
+    request.leave_out_forgotten(records, "alert_id")
     if records.rows["alert_id"].has_nulls():
         records.note(_ID.is_null(), "given an id made from the opening time and place")
         records.update(alert_id=_ID.fill_null(_made_ids(records.rows)))

@@ -9,11 +9,13 @@ import polars as pl
 from scoring.errors import PorchlightError
 from scoring.load.fields import clean_text, is_rounded_id, parse_id
 from scoring.load.files import read_grid
+from scoring.load.limits import check_size
 from scoring.load.records import Records
 from scoring.load.source import Request
 from scoring.load.table import header_key
 from scoring.load.times import parse_times, today
 from scoring.settings.workspace import SETTINGS_FILE, Shelter
+from scoring.store.households import new_household_ids
 
 CLIENT = pl.col("client_id")
 _MOST_ENDLESS_STAYS, _USUAL_LONGEST_STAY = 20, timedelta(days=90)
@@ -42,7 +44,7 @@ def parse_client_ids(records: Records) -> None:
 def parse_with_birth_dates(records: Records, others: Sequence[str], timezone: str) -> None:
     """Parse born_on and other times. An unreadable birth date costs only itself."""
     records.update(has_century=pl.col("born_on").str.contains(r"\d{4}"))
-    parse_times(records, [*others, "born_on"], timezone, dispensable=["born_on"])
+    parse_times(records, [*others, "born_on"], timezone, births=["born_on"])
     born = pl.col("born_on_written").dt.date()
     is_last_century = ~pl.col("has_century") & (born > today(timezone))
     records.update(
@@ -72,14 +74,21 @@ def is_sensitive(text: pl.Expr, settings: Shelter) -> pl.Expr:
 
 
 def excluded_among(ids: pl.Series, request: Request) -> tuple[set[str], list[str]]:
-    """The ids that are on the workspace's exclusion list, and what to tell the user."""
+    """The ids that are forgotten or on the exclusion list, and what to tell the user."""
+    forgotten = request.forgotten_among(ids)
     name = request.workspace.settings.shelter.exclusion_list
     if name is None:
-        return set(), []
+        return forgotten, []
     listed = _read_list(request.workspace.root / name).select(_loosely(CLIENT)).to_series().unique()
     found = ids.unique().to_frame("client_id").filter(_loosely(CLIENT).is_in(listed.implode()))
     remark = f"{name} lists {len(listed):,} ids, and {found.height:,} of them matched a client."
-    return set(found["client_id"]), [remark]
+    return forgotten | set(found["client_id"]), [remark]
+
+
+def withhold(records: Records, ids: set[str], *, household: str) -> None:
+    renamed = new_household_ids(records.rows.select(CLIENT, household), ids)
+    records.rows = records.rows.filter(~CLIENT.is_in(ids))
+    records.update(**{household: pl.col(household).replace(renamed)})
 
 
 def _loosely(ids: pl.Expr) -> pl.Expr:
@@ -93,6 +102,7 @@ def _read_list(path: Path) -> pl.DataFrame:
             f"{SETTINGS_FILE}, at shelter.exclusion_list: there is no file {path}. "
             "Nothing is loaded without it."
         )
+    check_size(path.name, path.stat().st_size)
     if not (data := path.read_bytes()).strip():
         return pl.DataFrame(schema={"client_id": pl.String})
 

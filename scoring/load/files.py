@@ -2,9 +2,10 @@
 
 import codecs
 import csv
-import gzip
 import io
 import json
+import string
+import zipfile
 import zlib
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
@@ -14,15 +15,24 @@ from typing import Any
 import fastexcel
 import polars as pl
 import pyarrow as pa
+import pyarrow.parquet as pq
 
 from scoring.errors import PorchlightError, suggest
+from scoring.load import limits
 from scoring.settings.yaml_file import decode
 
 HEADER_SEARCH_ROWS = 50
-MAX_BYTES = 2**30
+_DAMAGE = (
+    *(EOFError, OSError, RuntimeError, zlib.error, zipfile.BadZipFile),
+    *(pa.ArrowInvalid, pl.exceptions.PolarsError, fastexcel.FastExcelError),
+)
 
 # How much a row looks like the header that is sought. The first part counts known names.
 HeaderScore = Callable[[Sequence[str | None]], tuple[int, int]]
+
+
+class NoRowsError(PorchlightError):
+    """The file is whole, but holds no record."""
 
 
 @dataclass(frozen=True)
@@ -33,32 +43,37 @@ class Grid:
 
 
 def read_grid(name: str, data: bytes, score: HeaderScore, *, sheet: str | None = None) -> Grid:
+    grid = _by_format(name, data, score, sheet)
+    limits.check_rows(name, grid.rows, grid.first_row_number)
+    return grid
+
+
+def _by_format(name: str, data: bytes, score: HeaderScore, sheet: str | None) -> Grid:
     """The format is told from the content, since files get renamed."""
     try:
         if data.startswith(b"\x1f\x8b"):
-            data = gzip.GzipFile(fileobj=io.BytesIO(data)).read(MAX_BYTES + 1)
-        check_size(name, len(data))
+            data = limits.unzipped(name, data)
         if data.startswith(b"PAR1"):
-            return _from_parquet(data)
+            return _from_parquet(name, data)
+        if data.startswith(b"PK\x03\x04"):
+            limits.check_workbook(name, data)
         if data.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
             return _from_workbook(name, data, score, sheet)
-    except (EOFError, OSError, zlib.error, pl.exceptions.PolarsError, fastexcel.FastExcelError):
+    except _DAMAGE:
         raise PorchlightError(
             f"{name} is damaged, cut short, locked by a password or an archive of other files. "
             "Export it again as CSV, xlsx, Parquet or JSON."
         ) from None
     text = (decode(data) or "").lstrip(codecs.BOM_UTF8.decode())
-    if not text.strip():
-        problem = "is not text in a known encoding" if data.strip() and not text else "is empty"
-        raise PorchlightError(f"{name} {problem}. Export it again, as CSV in UTF-8.")
+    if not text.strip(string.whitespace + "\0,"):
+        if data.strip(b"\xef\xbb\xbf\xff\xfe\0" + string.whitespace.encode()) and not text:
+            raise PorchlightError(
+                f"{name} is not text in a known encoding. Export it again, as CSV in UTF-8."
+            )
+        raise NoRowsError(f"{name} is empty. Export it again.")
     if "".join(text[:200].split()).startswith(("{", "[{", "[]")):
         return _from_json(name, text)
     return _from_delimited(name, text, score)
-
-
-def check_size(name: str, size: int) -> None:
-    if size > MAX_BYTES:
-        raise PorchlightError(f"{name} holds more than 1 GB. Export fewer rows or columns.")
 
 
 def _from_delimited(name: str, text: str, score: HeaderScore) -> Grid:
@@ -66,14 +81,21 @@ def _from_delimited(name: str, text: str, score: HeaderScore) -> Grid:
         lines = text[:100_000].splitlines()[:HEADER_SEARCH_ROWS]
         return max(map(score, csv.reader(lines, delimiter=delimiter)))
 
-    rows = _split(name, text, max(",;\t|", key=best_header))
+    delimiter = max(",;\t|", key=best_header)
+    limits.check_cells(name, text.count(delimiter) + max(map(text.count, "\r\n")))
+    rows = _split(name, text, delimiter)
     # In chunks, because Python strings take several times the memory of Arrow's.
     chunks = iter(lambda: list(islice(rows, 5000)), [])
     return Grid(pl.concat(map(_series, chunks)), may_be_cut_short=text[-1] not in "\r\n")
 
 
 def _split(name: str, text: str, delimiter: str) -> Iterator[list[str]]:
-    lines = io.TextIOWrapper(io.BytesIO(text.encode()), encoding="utf-8")
+    def checked(line: str) -> str:
+        if len(line) > limits.MAX_COLUMNS:
+            limits.check_columns(name, line.count(delimiter))
+        return line
+
+    lines = map(checked, io.TextIOWrapper(io.BytesIO(text.encode()), encoding="utf-8"))
     rows_read = 0
     try:
         # Strict, or one stray quote would swallow the rows after it.
@@ -101,7 +123,7 @@ def _from_workbook(name: str, data: bytes, score: HeaderScore, chosen: str | Non
             sheets[sheet] = cells
             known_names[sheet] = max(map(score, cells.head(HEADER_SEARCH_ROWS).rows()))[0]
     if not sheets:
-        raise PorchlightError(f"{name} is empty. Export it again.")
+        raise NoRowsError(f"{name} is empty. Export it again.")
     most = max(known_names.values())
     best = [sheet for sheet in sheets if known_names[sheet] == most]
     if most and len(best) > 1:
@@ -112,8 +134,14 @@ def _from_workbook(name: str, data: bytes, score: HeaderScore, chosen: str | Non
     return Grid(sheets[best[0]].select(pl.concat_list(pl.all())).to_series())
 
 
-def _from_parquet(data: bytes) -> Grid:
-    frame = pl.read_parquet(data).select(~(pl.selectors.nested() | pl.selectors.binary()))
+def _from_parquet(name: str, data: bytes) -> Grid:
+    about = pq.read_metadata(pa.BufferReader(data))
+    limits.check_columns(name, about.num_columns)
+    limits.check_cells(name, about.num_rows * about.num_columns)
+    groups = map(about.row_group, range(about.num_row_groups))
+    limits.check_size(name, sum(group.total_byte_size for group in groups))
+    plain = ~(pl.selectors.nested() | pl.selectors.binary())
+    frame = pl.scan_parquet(data).select(plain).collect()
     rows = frame.select(pl.concat_list(pl.all().cast(pl.String))).to_series()
     return Grid(pl.concat([_series([frame.columns]), rows]), first_row_number=0)
 
@@ -134,6 +162,8 @@ def _from_json(name: str, text: str) -> Grid:
     if not records or not all(isinstance(record, dict) for record in records):
         raise PorchlightError(f"{name} holds no list of records. Export it again.")
     keys = list(dict.fromkeys(key for record in records for key in record))
+    limits.check_columns(name, len(keys))
+    limits.check_cells(name, len(keys) * len(records))
     rows = [[_json_cell(record.get(key)) for key in keys] for record in records]
     return Grid(_series([[_json_cell(key) for key in keys], *rows]), first_row_number=0)
 

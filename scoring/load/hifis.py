@@ -6,12 +6,12 @@ import polars as pl
 
 from scoring.errors import PorchlightError
 from scoring.load.clients import (
-    CLIENT,
     check_stays_end,
     excluded_among,
     is_sensitive,
     parse_client_ids,
     parse_with_birth_dates,
+    withhold,
 )
 from scoring.load.fields import fold, parse_amount, parse_id, parse_yes_no
 from scoring.load.layout import Layout, match_layout
@@ -59,9 +59,7 @@ def read(request: Request, warehouse: Warehouse) -> Batch:
     parse_client_ids(records)
     withheld, remarks = _withhold(records, request, warehouse)
 
-    records.update(
-        family_id=parse_id(pl.col("family_id")), service_id=parse_id(pl.col("service_id"))
-    )
+    records.update(service_id=parse_id(pl.col("service_id")))
     families = records.rows.select("client_id", "family_id", "relationship").drop_nulls("family_id")
     # A client in several families has each record once for each.
     records.set_aside(~pl.struct(_OF_RECORD).is_first_distinct(), "repeats an earlier row")
@@ -95,7 +93,8 @@ def _withhold(
     elif declined:
         remarks.append(f"Clients left out because they declined consent: {len(declined):,}.")
     withheld = declined | excluded
-    records.rows = records.rows.filter(~CLIENT.is_in(withheld))
+    records.update(family_id=parse_id(pl.col("family_id")))
+    withhold(records, withheld, household="family_id")
     if records.rows.is_empty():
         raise PorchlightError(
             f"{records.file_name}: every client declined consent or is on the exclusion list, "

@@ -10,8 +10,9 @@ import polars as pl
 from scoring.errors import PorchlightError
 from scoring.load.clients import parse_client_ids, parse_with_birth_dates
 from scoring.load.fields import parse_amount, parse_id
-from scoring.load.files import check_size
+from scoring.load.files import NoRowsError
 from scoring.load.layout import Layout
+from scoring.load.limits import check_size
 from scoring.load.records import Records
 from scoring.load.source import Request
 from scoring.load.table import parse_table
@@ -52,16 +53,16 @@ class Export:
         headers = file.required | file.optional | {"deleted_name": "DateDeleted"}
         columns = {name: header.split("|") for name, header in headers.items()}
         types = {name: _type_of(name) for name in columns} | {"row_number": pl.Int64}
-        data = self._content(file)
-        if len(data.strip(b"\r\n\0, ").splitlines()) < 2:
-            return pl.DataFrame(schema=types)
         layout = Layout.model_construct(
             columns=columns,
             max_set_aside=file.max_set_aside,
             optional=list(columns.keys() - file.required.keys()),
             date_order=self._request.options.get("date_order"),  # type: ignore[arg-type]
         )
-        table = parse_table(file.name, data, layout.headers)
+        try:
+            table = parse_table(file.name, self._content(file), layout.headers)
+        except NoRowsError:
+            return pl.DataFrame(schema=types)
         if missing := layout.missing_from(table):
             raise PorchlightError(
                 f"{file.name} has no column '{missing[0]}'. Export it again as HMIS CSV, in "
@@ -101,8 +102,10 @@ class Export:
             return Path(found).read_bytes() if found else b""
         try:
             with zipfile.ZipFile(path) as archive:
-                found = self._find(file, {i.filename: i.file_size for i in archive.infolist()})
-                return archive.read(found) if found else b""
+                sizes = {each.filename: each.file_size for each in archive.infolist()}
+                found = self._find(file, sizes)
+                # No more than the stated size is unpacked, whatever the zip really holds.
+                return archive.open(found).read(sizes[found] + 1) if found else b""
         except (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError):
             raise PorchlightError(
                 f"{path.name} is damaged, locked by a password or packed in an unusual way. "

@@ -12,11 +12,13 @@ from scoring.errors import PorchlightError, suggest
 from scoring.load import alerts, hifis, hmis, weather
 from scoring.load.layout import DateOrder
 from scoring.load.records import Records
-from scoring.load.snapshot import Snapshot
+from scoring.load.snapshot import Snapshot, remove_people
 from scoring.load.source import Batch, Request, Source, Span
 from scoring.load.summary import LoadSummary, Note
 from scoring.load.times import today
 from scoring.settings.workspace import SETTINGS_FILE, Workspace
+from scoring.store.forget import stored_ids
+from scoring.store.ledger import Ledger
 from scoring.store.spans import read_spans
 from scoring.store.warehouse import Warehouse, utc_now
 
@@ -52,11 +54,17 @@ def load_source(
     options = {key: value for key, value in [("date_order", date_order), ("units", units)] if value}
 
     with working(f"Loading {path.name}"):
-        batch = SOURCES[source].read(Request(path, layout, options, workspace, is_demo), warehouse)
+        request = Request(source, path, layout, options, workspace, is_demo)
+        batch = SOURCES[source].read(request, warehouse)
         for records in batch.files:
             records.check_faults()
         span = _span_after(warehouse, source, batch.span, from_on, through_on)
         remarks = batch.remarks.copy()
+        if Ledger.of(workspace).has_any(source):
+            remarks.append("Anyone who was forgotten is left out.")
+            # They are still stored only where `score forget` was interrupted.
+            if ids := request.forgotten_among(pl.Series(list(stored_ids(warehouse, source)))):
+                remarks += remove_people(workspace, warehouse, source, ids, erase=True)
         if people := SOURCES[source].people:
             snapshot = Snapshot(warehouse, source, people, batch)
             if not force:

@@ -7,7 +7,7 @@ import polars as pl
 from scoring.errors import PorchlightError
 from scoring.load.source import Batch
 from scoring.settings.workspace import Workspace
-from scoring.store.forget import forget, retire_models
+from scoring.store.forget import clean_copies, delete_people, remove_list_pages, retire_models
 from scoring.store.schema import stored_tables
 from scoring.store.spans import read_spans
 from scoring.store.warehouse import Warehouse
@@ -16,6 +16,27 @@ _MOST_PEOPLE_LOST, _MOST_ROWS_LOST = 0.1, 0.2
 # Merging a few duplicate clients never stops a small agency's load.
 _ALWAYS_TOLERATED = 3
 _MOST_TIME_LOST = timedelta(days=7)
+
+
+def remove_people(
+    workspace: Workspace, warehouse: Warehouse, source: str, ids: set[str], *, erase: bool
+) -> list[str]:
+    """Returns what to tell the user. With `erase`, their models and bytes go too."""
+    # Imported here, since most loads forget nobody.
+    from scoring.report.pages import write_reports
+
+    # Published files first: if this stops midway, the ids are still stored for the next attempt.
+    clean_copies(workspace, warehouse, source, ids)
+    try:
+        written = write_reports(workspace, warehouse, workspace.audiences)
+    except Exception:
+        if erase:
+            remove_list_pages(workspace, sparing=[])
+        raise
+    remove_list_pages(workspace, sparing=[page.parent for page in written])
+    tasks = retire_models(workspace, warehouse, source) if erase else []
+    delete_people(workspace, warehouse, source, ids, erase=erase)
+    return [f"Deleted the models of {', '.join(tasks)}. The next run trains anew."] if tasks else []
 
 
 class Snapshot:
@@ -41,15 +62,10 @@ class Snapshot:
             f"Removed from every table and published copy: {len(self._withdrawn):,} who withdrew "
             f"or are excluded, and {len(self._absent):,} who are no longer in the export."
         ]
-        # People age out of a rolling export every night, and that alone calls for no new model.
-        if self._withdrawn and (tasks := retire_models(workspace, self._warehouse, self._source)):
-            remarks.append(f"Deleted the models of {', '.join(tasks)}. The next run trains anew.")
-        forget(workspace, self._warehouse, self._source, leavers)
-        # Imported here, since most loads forget nobody.
-        from scoring.report.pages import write_reports
-
-        write_reports(workspace, self._warehouse, workspace.audiences)
-        return remarks
+        # People age out of a rolling export every night. That alone calls for no new model or file.
+        return remarks + remove_people(
+            workspace, self._warehouse, self._source, leavers, erase=bool(self._withdrawn)
+        )
 
     def _shortfall(self, through_on: date) -> str | None:
         if len(self._absent) > max(_ALWAYS_TOLERATED, _MOST_PEOPLE_LOST * len(self._stored)):

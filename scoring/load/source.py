@@ -7,14 +7,17 @@ from pathlib import Path
 
 import polars as pl
 
+from scoring.errors import PorchlightError
 from scoring.load.records import Records
 from scoring.load.summary import Note
 from scoring.settings.workspace import Workspace
+from scoring.store.ledger import Ledger
 from scoring.store.warehouse import Warehouse
 
 
 @dataclass(frozen=True)
 class Request:
+    source: str
     path: Path
     layout: str | None
     options: Mapping[str, str]  # layout keys that were given on the command line
@@ -24,6 +27,23 @@ class Request:
     @property
     def timezone(self) -> str:
         return self.workspace.settings.timezone
+
+    def forgotten_among(self, ids: pl.Series) -> set[str]:
+        return Ledger.of(self.workspace).among(self.source, ids.unique())
+
+    def leave_out_forgotten(self, records: Records, field: str) -> None:
+        """Without a note: row numbers would point at the people."""
+        if not Ledger.of(self.workspace).has_any(self.source):
+            return
+        if records.rows[field].is_null().all():
+            raise PorchlightError(
+                f"{records.file_name} has no ids, so the people who were forgotten cannot be "
+                "left out of it. Export it with its ids."
+            )
+        is_forgotten = pl.col(field).is_in(self.forgotten_among(records.rows[field]))
+        records.rows = records.rows.remove(is_forgotten)
+        if records.rows.is_empty():
+            raise PorchlightError(f"{records.file_name} has only people who were forgotten.")
 
 
 @dataclass(frozen=True)
@@ -63,3 +83,5 @@ class Source:
     people: str | None = None
     # Sources that fill the same input tables, and so cannot share a workspace with this one.
     rivals: tuple[str, ...] = ()
+    # The pattern of the ids that it makes for rows without one. Such a row cannot be forgotten.
+    made_ids: str | None = None

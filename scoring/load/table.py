@@ -10,10 +10,12 @@ from unicodedata import normalize
 import polars as pl
 
 from scoring.errors import PorchlightError
-from scoring.load.files import HEADER_SEARCH_ROWS, Grid, check_size, read_grid
+from scoring.load.files import HEADER_SEARCH_ROWS, Grid, NoRowsError, read_grid
+from scoring.load.limits import check_size
 
 _UNIT = re.compile(r"\s*[(\[]([^)\]]*)[)\]]\s*$")
 _CELLS = pl.col("cells")
+_TOTAL = re.compile(r"(?i)(grand )?totals?(\W[\W\d]*(rows|records|clients|count)?[\W\d]*)?")
 
 
 class UnknownHeadersError(PorchlightError):
@@ -101,7 +103,7 @@ def parse_table(
         for key, cell in zip(above, below, strict=False)
         if key and cell
     }
-    rows = _filled_rows(grid, header_at)
+    rows = _without_total(_filled_rows(grid, header_at))
     anchor = next(at for at, cell in enumerate(top[header_at]) if score([cell])[0])
     anchors = _CELLS.list.get(anchor, null_on_oob=True).str.strip_chars(" \ufeff")
     repeats = rows.with_row_index("at").filter(anchors == anchors.first()).select("at", "cells")
@@ -109,7 +111,7 @@ def parse_table(
     starts = [at for at, cells in repeats.rows() if score(cells)[0] >= fewest_names]
     parts = [_part(rows[start:end]) for start, end in pairwise([*starts, rows.height])]
     if all(part.rows.is_empty() for part in parts):
-        raise PorchlightError(f"{name} has a header and no rows. Export it again.")
+        raise NoRowsError(f"{name} has a header and no rows. Export it again.")
     if grid.may_be_cut_short:
         _check_last_row(name, parts[-1], grid.first_row_number + len(grid.rows) - 1)
     return Table(name, parts, preamble)
@@ -128,6 +130,14 @@ def _filled_rows(grid: Grid, header_at: int) -> pl.DataFrame:
     is_past_last_record = pl.col("filled").cum_max(reverse=True) <= 1
     is_footer = (is_past_last_record & (pl.col("filled") == 0)).cum_sum() > 0
     return rows.filter(pl.col("filled") > 0, ~is_footer | (pl.col("filled").first() == 1))
+
+
+def _without_total(rows: pl.DataFrame) -> pl.DataFrame:
+    """A last row of "Total" and figures would otherwise pass for a person of that id."""
+    first, *others = [text for cell in rows["cells"][-1] if (text := (cell or "").strip())]
+    has_words_or_dates = re.search(r"[^\W\d]|\d[/:-]\d", " ".join(others))
+    is_total = _TOTAL.fullmatch(first[:40]) and not has_words_or_dates
+    return rows[:-1] if is_total and len(rows) > 1 else rows
 
 
 def _part(rows: pl.DataFrame) -> Part:

@@ -21,6 +21,8 @@ _CLOCK_PARTS = (
 )
 _RIVALS: list[tuple[DateOrder, DateOrder]] = [("dmy", "mdy"), ("mdy", "dmy")]
 _UNIX_EPOCH, _EXCEL_EPOCH = datetime(1970, 1, 1), datetime(1899, 12, 30)
+# Days of 1954 and 1906, as spreadsheets count. A smaller number could be a year of birth.
+_FIRST_SERIAL, _FIRST_BIRTH_SERIAL = 20_000, 2_200
 
 
 def today(timezone: str) -> date:
@@ -37,20 +39,21 @@ def parse_times(
     timezone: str,
     *,
     file_offset: int | None = None,
-    dispensable: Sequence[str] = (),
+    births: Sequence[str] = (),
 ) -> None:
     """Replace each field with local times, and set aside rows where one is unreadable.
 
     Adds FIELD_written, the time on the file's own clock, and FIELD_utc. `file_offset` is the
-    seconds by which that clock is ahead of UTC, where the file states it. An unreadable
-    `dispensable` field is left empty instead.
+    seconds by which that clock is ahead of UTC, where the file states it. Fields among
+    `births` may lie long ago, and are left empty where they are unreadable.
     """
     parts = {field: _split(records.rows[field]) for field in fields}
     order = _date_order(records, {field: each["day"] for field, each in parts.items()})
     for field in fields:
         is_utc = header_key(records.headers.get(field, "")).endswith("utc")
         zone = "UTC" if is_utc else records.layout.timezone or timezone
-        times = _locate(_assemble(parts[field], order), zone, file_offset, timezone)
+        first_serial = _FIRST_BIRTH_SERIAL if field in births else _FIRST_SERIAL
+        times = _locate(_assemble(parts[field], order, first_serial), zone, file_offset, timezone)
         records.note(
             times["is_in_gap"],
             f"moved forward: the clocks skipped that time in {zone}. "
@@ -64,10 +67,10 @@ def parse_times(
                 f"{field}_is_bad": records.rows[field].is_not_null() & times["local"].is_null(),
             }
         )
-    for field in dispensable:
+    for field in births:
         header = records.headers.get(field)
         records.note(pl.col(f"{field}_is_bad"), f"unreadable in '{header}', and left empty")
-    for field in (each for each in fields if each not in dispensable):
+    for field in (each for each in fields if each not in births):
         records.set_aside(
             pl.col(f"{field}_is_bad"),
             "unreadable date or time",
@@ -119,13 +122,13 @@ def _date_order(records: Records, days: dict[str, pl.Series]) -> DateOrder:
     return orders[0]
 
 
-def _assemble(parts: pl.DataFrame, order: DateOrder) -> pl.DataFrame:
+def _assemble(parts: pl.DataFrame, order: DateOrder, first_serial: int) -> pl.DataFrame:
     """The time as written, its offset in seconds if it has one, and whether it is only a date."""
     days = {text: read_day(text, order) for text in parts["day"].drop_nulls().unique()}
     day = pl.col("day").replace_strict(days, default=None, return_dtype=pl.Date)
     clocks = _read_clocks(parts["clock"].drop_nulls().unique())
     number, has_clock = pl.col("number"), pl.col("clock").is_not_null()
-    is_excel = number.is_between(20_000, 80_000)
+    is_excel = number.is_between(first_serial, 80_000)
     unix = pl.coalesce(pl.when(n.is_between(5e8, 5e9)).then(n) for n in (number, number // 1000))
 
     def after(start: pl.Expr, seconds: pl.Expr) -> pl.Expr:

@@ -18,6 +18,7 @@ from scoring.report.short_form import short_form
 from scoring.report.working_list import Listing
 from scoring.settings.workspace import Workspace
 from scoring.store.published import is_published, open_published, report_folder
+from scoring.store.sharing import share
 from scoring.store.swap import staging_folder, swap_folder
 from scoring.store.warehouse import Warehouse, utc_now
 
@@ -42,6 +43,7 @@ def write_reports(
                 (pages := staging / "report").mkdir()
                 for name, page in _pages(warehouse, tasks):
                     (pages / name).write_text(page, encoding="utf-8")
+                share(workspace, audience, pages)
                 swap_folder(pages, report_folder(workspace, audience))
             written.append(report_folder(workspace, audience) / "index.html")
     return written

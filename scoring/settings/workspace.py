@@ -1,11 +1,12 @@
 """A workspace: the folder with scoring.yml, a dbt project and a private warehouse."""
 
+import os
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Self
 from zoneinfo import ZoneInfo, ZoneInfoNotFoundError, available_timezones
 
-from pydantic import PositiveInt, field_validator
+from pydantic import Field, PositiveInt, field_validator, model_validator
 
 from scoring.errors import PorchlightError, suggest
 from scoring.settings.candidates import CandidateEntry
@@ -39,10 +40,22 @@ class Settings(Section):
     retain_explanation_days: PositiveInt = 7
     retain_flagged_explanation_days: PositiveInt = 90
     shelter: Shelter = Shelter()
+    share: dict[Name, str] = Field(default={}, description="A Unix group, by audience")
     presets: dict[str, CandidateEntry] = {}
     tasks: dict[Name, Task] = {}
 
     _check_timezone = field_validator("timezone")(check_timezone)
+
+    @model_validator(mode="after")
+    def _check_shared(self) -> Self:
+        audiences = {task.audience for task in self.tasks.values()}
+        for name in self.share.keys() - audiences:
+            raise ValueError(
+                f"share: no task has the audience '{name}'. {suggest(name, audiences)}"
+            )
+        if self.share and os.name == "nt":
+            raise ValueError("share: Windows has no Unix groups. Use its folder permissions")
+        return self
 
 
 @dataclass(frozen=True)
@@ -77,6 +90,10 @@ class Workspace:
     @property
     def exports_path(self) -> Path:
         return self.root / "exports"
+
+    @property
+    def backups_path(self) -> Path:
+        return self.root / "backups"
 
     @property
     def audiences(self) -> set[str]:

@@ -55,6 +55,8 @@ def build_problem(root: Path, warehouse: Warehouse) -> str | None:
                 return "The last `dbt build` left rows out, with --empty or --sample."
     if builds[0]["load_id"] != warehouse.value("select coalesce(max(load_id), 0) from raw.loads"):
         return "The last `dbt build` is older than the last load."
+    if warehouse.rows("from meta.erasures where requested_at > $at", at=builds[0]["started_at"]):
+        return "Someone has been forgotten since the last `dbt build`."
     if builds[0]["project_fingerprint"] != project.fingerprint(root):
         return "The dbt project has changed since the last whole `dbt build`."
     return None

@@ -1,15 +1,22 @@
 """Readies the warehouse for dbt. profiles.yml names this module."""
 
+from contextlib import ExitStack, suppress
 from pathlib import Path
 from typing import Any
 
 from dbt.adapters.duckdb.credentials import DuckDBCredentials
 from dbt.adapters.duckdb.plugins import BasePlugin
 from dbt.flags import get_flags
+from dbt_common.exceptions import DbtRuntimeError
 from duckdb import DuckDBPyConnection
 
-from scoring.store import neighbourhood, project, schema
-from scoring.store.warehouse import OFFLINE, keep_files_private, literal
+from scoring.errors import PorchlightError
+from scoring.store import neighbourhood, project
+from scoring.store.lock import locked
+from scoring.store.warehouse import OFFLINE, connect, keep_files_private, literal
+
+# dbt keeps the warehouse open until its process ends, so the lock is kept as long.
+_held = ExitStack()
 
 
 class Plugin(BasePlugin):
@@ -17,12 +24,22 @@ class Plugin(BasePlugin):
         keep_files_private()
         # Under `--project-dir`, the path in profiles.yml is still relative to the workspace.
         creds.path = str(_root() / creds.path)
-        Path(creds.path).parent.mkdir(exist_ok=True)
+        # dbt makes these before any plugin runs, and an error in them can quote a row.
+        for name in ("logs", "target"):
+            with suppress(OSError):
+                (_root() / name).chmod(0o700)
+        try:
+            _held.close()
+            _held.enter_context(locked(Path(creds.path)))
+            with connect(Path(creds.path)):
+                pass
+        except PorchlightError as error:
+            # dbt would print any other error with a traceback.
+            raise DbtRuntimeError(str(error)) from None
         config.update(OFFLINE)
 
     def configure_connection(self, conn: DuckDBPyConnection) -> None:
         conn.execute("set global timezone = 'UTC'")
-        schema.prepare(conn)
         neighbourhood.register(conn)
         self._fingerprint = project.fingerprint(_root())
 

@@ -8,6 +8,7 @@ from scoring.settings.workspace import Workspace
 from scoring.store.audiences import Audience, published_columns
 from scoring.store.catalog import Catalog, Table
 from scoring.store.published import parquet_folder, reading
+from scoring.store.sharing import share, warn_if_unreachable
 from scoring.store.spans import read_spans
 from scoring.store.swap import staging_folder, swap_file, swap_folder
 from scoring.store.warehouse import Warehouse, literal, quote
@@ -28,6 +29,7 @@ def publish(
             with working(f"Publishing {name}"):
                 _publish_copy(workspace, warehouse, audience)
             say(f"Published published/{name}.duckdb and published/parquet/{name}/.")
+            warn_if_unreachable(workspace, name)
             published.append(name)
     return published
 
@@ -39,6 +41,7 @@ def _publish_copy(workspace: Workspace, warehouse: Warehouse, audience: Audience
         (staging / "parquet").mkdir()
         _write_parquet(warehouse, audience, staging / "parquet", last=parquet)
         _write_database(warehouse, audience, staging / "copy.duckdb", staging / "parquet")
+        share(workspace, audience.name, staging / "parquet", staging / "copy.duckdb")
         swap_folder(staging / "parquet", parquet)
         # A log left by a reader that wrote to the old file would make the new one unopenable.
         database.with_suffix(".duckdb.wal").unlink(missing_ok=True)
@@ -64,18 +67,13 @@ def _write_parquet(warehouse: Warehouse, audience: Audience, folder: Path, *, la
 
 
 def _write_database(warehouse: Warehouse, audience: Audience, path: Path, parquet: Path) -> None:
-    options = f"storage_version '{STORAGE_VERSION}'"
-    warehouse.execute(f"attach {literal(str(path))} as staged ({options})")
-    try:
-        with warehouse.transaction():
-            for table in audience.tables:
-                rows = reading(_file(parquet, table))
-                warehouse.execute(f"create schema if not exists staged.{quote(table.schema)}")
-                warehouse.execute(f"create table staged.{table.sql} as {rows}")
-                warehouse.execute(_comments(table))
-        warehouse.execute("checkpoint staged")
-    finally:
-        warehouse.execute("detach staged")
+    staged = warehouse.attached(path, "staged", storage_version=STORAGE_VERSION)
+    with staged, warehouse.transaction():
+        for table in audience.tables:
+            rows = reading(_file(parquet, table))
+            warehouse.execute(f"create schema if not exists staged.{quote(table.schema)}")
+            warehouse.execute(f"create table staged.{table.sql} as {rows}")
+            warehouse.execute(_comments(table))
 
 
 def _file(folder: Path, table: Table) -> Path:

@@ -40,6 +40,11 @@ def stored_tables() -> list[StoredTable]:
     ]
 
 
+def entity_sources() -> list[str]:
+    """The sources whose rows are about people."""
+    return sorted({table.meta["source"] for table in stored_tables() if "entity" in table.meta})
+
+
 def prepare(connection: duckdb.DuckDBPyConnection) -> None:
     """Refuse a warehouse of a newer format, and create whatever it lacks."""
     present = dict(
@@ -58,17 +63,17 @@ def prepare(connection: duckdb.DuckDBPyConnection) -> None:
             changes.append(f"create schema if not exists {table.schema}")
             changes.append(f"create table {table} ({', '.join(missing)})")
     if "meta.format" in present:
-        _check_format(connection)
+        [(version,)] = connection.execute("select version from meta.format").fetchall()
+        check_format("The warehouse", version)
     else:
         changes.append(f"insert into meta.format values ({FORMAT_VERSION})")
     if changes:
         connection.execute(";".join(["begin", *changes, "commit"]))
 
 
-def _check_format(connection: duckdb.DuckDBPyConnection) -> None:
-    [(version,)] = connection.execute("select version from meta.format").fetchall()
+def check_format(name: str, version: int) -> None:
     if version > FORMAT_VERSION:
         raise PorchlightError(
-            f"The warehouse has format {version}, and this Porchlight reads up to "
-            f"{FORMAT_VERSION}. Upgrade Porchlight."
+            f"{name} has format {version}, and this Porchlight reads up to {FORMAT_VERSION}. "
+            "Upgrade Porchlight."
         )

@@ -1,7 +1,6 @@
 """A scratch warehouse that holds only what was known on a past day."""
 
 import json
-import shutil
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from datetime import date
@@ -9,8 +8,9 @@ from string import Template
 
 from scoring.settings.workspace import Workspace
 from scoring.store.builds import run_dbt
+from scoring.store.lock import scratch_warehouse
 from scoring.store.schema import StoredTable, stored_tables
-from scoring.store.warehouse import Warehouse, literal, open_warehouse
+from scoring.store.warehouse import Warehouse, open_warehouse
 
 _CATALOG = ("features.catalog", "meta.tables")
 
@@ -29,19 +29,14 @@ def rebuilt_as_of(
 
     What became of those records is kept only where it was known by `settled`.
     """
-    # Holding the warehouse's lock, this process is the only one to use the folder.
-    folder = workspace.warehouse_path.with_name("scratch")
-    path = folder / workspace.warehouse_path.name
-    shutil.rmtree(folder, ignore_errors=True)
-    try:
+    with scratch_warehouse(workspace.warehouse_path) as path:
         with open_warehouse(path):
             pass
-        warehouse.execute(f"attach {literal(str(path))} as scratch")
-        for table in stored_tables():
-            if table.schema == "raw":
-                rows = _as_known(table, day=day, settled=settled)
-                warehouse.execute(f"insert into scratch.{table} by name {rows}")
-        warehouse.execute("detach scratch")
+        with warehouse.attached(path, "scratch"):
+            for table in stored_tables():
+                if table.schema == "raw":
+                    rows = _as_known(table, day=day, settled=settled)
+                    warehouse.execute(f"insert into scratch.{table} by name {rows}")
         run_dbt(
             workspace.root,
             *("build", "--select", *(f"+{model}" for model in (*models, *_CATALOG))),
@@ -53,8 +48,6 @@ def rebuilt_as_of(
         )
         with open_warehouse(path) as scratch:
             yield scratch
-    finally:
-        shutil.rmtree(folder, ignore_errors=True)
 
 
 def _as_known(table: StoredTable, *, day: date, settled: date) -> str:

@@ -6,10 +6,11 @@ import shutil
 import sys
 import time
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from scoring.errors import PorchlightError
+from scoring.store.sharing import copy_access
 
 _ATTEMPTS = 5
 _AT_FDCWD, _RENAME_EXCHANGE = -100, 2
@@ -37,6 +38,7 @@ def swap_file(new: Path, target: Path) -> None:
             time.sleep(attempt / 2)
         else:
             _waiting_path(target).unlink(missing_ok=True)
+            _flush_folder(target.parent)
             return
     new.replace(_waiting_path(target))
     raise PorchlightError(
@@ -51,7 +53,11 @@ def swap_folder(new: Path, target: Path) -> None:
     files = sorted(new.iterdir())
     for path in files:
         _flush(path)
-    if not _exchange(new, target):
+    _flush_folder(new)
+    if _exchange(new, target):
+        _flush_folder(target.parent)
+    else:
+        copy_access(new, target)
         for path in files:
             swap_file(path, target / path.name)
         for name in {each.name for each in target.iterdir()} - {each.name for each in files}:
@@ -72,3 +78,13 @@ def _waiting_path(target: Path) -> Path:
 def _flush(path: Path) -> None:
     with path.open("r+b") as file:
         os.fsync(file.fileno())
+
+
+def _flush_folder(folder: Path) -> None:
+    """So that a rename outlasts a power cut. Windows and some network disks cannot do this."""
+    with suppress(OSError):
+        descriptor = os.open(folder, os.O_RDONLY)
+        try:
+            os.fsync(descriptor)
+        finally:
+            os.close(descriptor)

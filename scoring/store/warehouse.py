@@ -2,26 +2,37 @@
 
 import os
 import re
+import shutil
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from datetime import UTC, datetime
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, cast
 
 import duckdb
 
-from scoring.errors import PorchlightError
+from scoring.errors import DISK_FULL, PorchlightError
 from scoring.store import schema
+from scoring.store.lock import InUseError, locked, scratch_warehouse
+from scoring.store.swap import swap_file
 
 if TYPE_CHECKING:
     import polars as pl
 
 # DuckDB would otherwise fetch extensions from the network.
 OFFLINE: dict[str, Any] = {"autoinstall_known_extensions": False}
+# Built tables hold what was derived from erased rows, until a whole build replaces them.
+_IS_REBUILT = """
+    requested_at < (select max(started_at) from meta.builds where is_whole and status = 'succeeded')
+"""
 
 
 class QueryError(PorchlightError):
     """DuckDB refused a statement."""
+
+
+class DamagedError(PorchlightError):
+    """The warehouse's file cannot be opened."""
 
 
 def quote(name: str) -> str:
@@ -94,21 +105,84 @@ class Warehouse:
         try:
             yield
         except BaseException:
-            self.execute("rollback")
+            # After a failed write DuckDB refuses this too, which would hide the cause.
+            with suppress(PorchlightError):
+                self.execute("rollback")
             raise
         self.execute("commit" if keep else "rollback")
+
+    @contextmanager
+    def attached(self, path: Path, name: str, *, storage_version: str = "") -> Iterator[None]:
+        """Another database file. When the block ends, all that was written is in that one file."""
+        options = f"(storage_version {literal(storage_version)})" if storage_version else ""
+        self.execute(f"attach {literal(str(path))} as {name} {options}")
+        try:
+            yield
+            self.execute(f"checkpoint {name}")
+        except BaseException:
+            with suppress(PorchlightError):
+                self.execute(f"detach {name}")
+            raise
+        self.execute(f"detach {name}")
+
+    def has_table(self, name: str) -> bool:
+        sql = "from duckdb_tables() where database_name = current_database() and "
+        return bool(self.rows(sql + "schema_name || '.' || table_name = $name", name=name))
+
+    def request_erasure(self) -> None:
+        """Deleted rows linger in a file's bytes. Have `open_warehouse` write a new one."""
+        self.insert_row("meta.erasures", requested_at=utc_now(), is_rewritten=False)
 
 
 @contextmanager
 def open_warehouse(path: Path) -> Iterator[Warehouse]:
     """Open a warehouse, creating it if need be. No other process can use it meanwhile."""
-    path.parent.mkdir(mode=0o700, exist_ok=True)
-    with _readable_errors():
-        connection = duckdb.connect(path, config=OFFLINE)
-    with connection:
+    with locked(path):
+        with connect(path) as warehouse:
+            yield warehouse
+            is_due = warehouse.rows(f"from meta.erasures where not is_rewritten or {_IS_REBUILT}")
+        if is_due:
+            _rewrite(path)
+
+
+@contextmanager
+def connect(path: Path) -> Iterator[Warehouse]:
+    """For the holder of the lock."""
+    _create_if_missing(path)
+    try:
+        with _readable_errors():
+            connection = duckdb.connect(path, config=OFFLINE)
+    except QueryError as error:
+        raise DamagedError(
+            f"The warehouse cannot be opened. If a newer Porchlight wrote it, upgrade. If it is "
+            f"damaged, use `score restore FILE --force`. DuckDB says: {error}"
+        ) from None
+    with _readable_errors(), connection:
         connection.execute("set timezone = 'UTC'; set enable_progress_bar = false")
         schema.prepare(connection)
         yield Warehouse(connection)
+
+
+def _create_if_missing(path: Path) -> None:
+    """Made aside, since a file cut short in its first bytes could never be opened again."""
+    if not path.exists():
+        with scratch_warehouse(path) as new, _readable_errors():
+            duckdb.connect(new, config=OFFLINE).close()
+            path.with_suffix(".duckdb.wal").unlink(missing_ok=True)
+            swap_file(new, path)
+
+
+def _rewrite(path: Path) -> None:
+    with scratch_warehouse(path) as new:
+        with connect(path) as warehouse, warehouse.attached(new, "rewritten"):
+            name = quote(warehouse.value("select current_database()"))
+            # With its log folded in, the old file leaves nothing that could be applied to the new.
+            warehouse.execute(f"checkpoint; copy from database {name} to rewritten")
+            warehouse.execute(f"delete from rewritten.meta.erasures where {_IS_REBUILT}")
+            warehouse.execute("update rewritten.meta.erasures set is_rewritten = true")
+        shutil.rmtree(path.with_suffix(".duckdb.tmp"), ignore_errors=True)
+        path.with_suffix(".duckdb.wal").unlink(missing_ok=True)
+        swap_file(new, path)
 
 
 @contextmanager
@@ -128,8 +202,7 @@ def _readable_errors() -> Iterator[None]:
         yield
     except duckdb.Error as error:
         if holder := re.search(r"Conflicting lock is held in (.+? \(PID \d+\))", str(error)):
-            raise PorchlightError(
-                f"The warehouse is in use by {holder[1]}. Close it, or wait for it to finish. "
-                "Readers should open the copy in published/."
-            ) from None
+            raise InUseError(holder[1]) from None
+        if re.search("No space left on device|Disk quota exceeded|File too large", str(error)):
+            raise PorchlightError(DISK_FULL) from error
         raise QueryError(" ".join(str(error).split("\n\nLINE")[0].split())) from error

@@ -32,7 +32,7 @@ def load_hmis(loader, shelter=None, **changes):
 
 def stored(loader):
     """Every raw table that holds people."""
-    tables = [table for table in stored_tables() if "entity" in table.meta]
+    tables = [table for table in stored_tables() if table.meta.get("entity") == "client_id"]
     return {str(table): loader.rows(f"from {table}") for table in tables}
 
 
@@ -243,3 +243,24 @@ def test_an_export_that_lost_every_exit_is_refused(loader):
             Enrollment=FILES["Enrollment"] + enrollments,
             Exit="EnrollmentID,PersonalID,ExitDate,Destination\n",
         )
+
+
+def test_old_birth_dates_as_spreadsheet_serials(loader):
+    births = {"a": "18264", "b": "9133.0", "c": "1950"}
+    rows = "".join(f"{client},Stay,45364.5,,{born}\n" for client, born in births.items())
+    load_hifis(loader, f"{HEADER},DOB\n{rows}")
+    assert loader.rows("select client_id, born_on from raw.hifis_clients") == [
+        ("a", date(1950, 1, 1)),
+        ("b", date(1925, 1, 1)),
+        ("c", None),
+    ]
+
+
+@pytest.mark.parametrize(
+    "total", ["Total,,,,,,,,,", "Grand total:,,,,,3,3,5,1,", "TOTAL (10 rows)"]
+)
+def test_a_total_row_is_nobody(loader, total):
+    load_hmis(loader)
+    expected = stored(loader)
+    assert load_hmis(loader, Client=f"{FILES['Client']}{total}\n").rows_set_aside == 0
+    assert stored(loader) == expected

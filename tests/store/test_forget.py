@@ -4,8 +4,11 @@ import pytest
 
 from scoring.errors import PorchlightError
 from scoring.store import forget
+from tests.hmis_export import FILES, write_hmis
 
 COMMENTS = "select table_name, column_name, comment from duckdb_columns() where not internal"
+ALERTS = "alert_id,opened_at\n007,2024-03-14\nab,2024-03-15\nAB,2024-03-16\n"
+NOTE = "Zzebedee has a cough"
 
 
 @pytest.fixture
@@ -13,21 +16,29 @@ def shelter(scored_shelter, tmp_path):
     return scored_shelter.copy(tmp_path / "shelter")
 
 
-def rows_of(shelter, client):
-    """Counts by file and table, of those that hold the client."""
+def every_table(shelter):
     frames = {path.name: pl.read_parquet(path) for path in shelter.root.rglob("*.parquet")}
-    for path in shelter.root.rglob("*.duckdb"):
+    for path in shelter.root.glob("*/*.duckdb"):
         with duckdb.connect(path, read_only=True) as database:
             tables = database.sql("select schema_name || '.' || table_name from duckdb_tables()")
             for (table,) in tables.fetchall():
                 frames[f"{path.parent.name} {table}"] = database.sql(f"from {table}").pl()
+    return frames
+
+
+def rows_of(shelter, client):
+    """Counts by file and table, of those that hold the client."""
     counts = {
         name: frame.filter(
             pl.any_horizontal(False, pl.col("^(client|entity)_id$") == client)
         ).height
-        for name, frame in frames.items()
+        for name, frame in every_table(shelter).items()
     }
     return {name: count for name, count in counts.items() if count}
+
+
+def refuse(*arguments):
+    raise PorchlightError("held open")
 
 
 def decline(shelter, client):
@@ -69,9 +80,6 @@ def test_someone_who_drops_out_of_the_export_is_gone_but_the_model_stays(shelter
 
 
 def test_a_removal_that_a_reader_blocked_is_finished_by_the_next_load(shelter, monkeypatch):
-    def refuse(new, target):
-        raise PorchlightError("held open")
-
     client = shelter.value("select client_id from marts.chronic_at_risk limit 1")
     decline(shelter, client)
     with monkeypatch.context() as patched:
@@ -79,3 +87,124 @@ def test_a_removal_that_a_reader_blocked_is_finished_by_the_next_load(shelter, m
         shelter.score("load", "hifis", "hifis.csv", code=1)
     shelter.score("load", "hifis", "hifis.csv")
     assert rows_of(shelter, client) == {}
+
+
+def files_holding(space, text):
+    """Whatever Porchlight or dbt wrote, byte by byte."""
+    folders = ("warehouse", "published", "logs", "target")
+    paths = (path for folder in folders for path in (space.root / folder).rglob("*"))
+    return {path.name for path in paths if path.is_file() and text.encode() in path.read_bytes()}
+
+
+def cells_holding(space, text):
+    """Compression can hide text from a search of the bytes."""
+    return {
+        f"{name} {column.name}"
+        for name, frame in every_table(space).items()
+        for column in frame.select(pl.col(pl.String))
+        if column.str.contains(text, literal=True).any()
+    }
+
+
+def test_a_forgotten_alert_leaves_no_trace_and_stays_out(scored, exports):
+    alert = scored.value("select min(alert_id) from marts.alert_queue")
+    scored.execute(
+        "create table features.mine as select alert_id as case_ref, channel from raw.alerts;"
+        f"update raw.alerts set concerns_text = '{NOTE}' where alert_id = '{alert}';"
+        f"update features.alerts set possible_duplicate_of = '{alert}' where channel = 'web'"
+    )
+    scored.score("publish")
+    leftovers = ["warehouse/scratch/porchlight.duckdb", "published/.staging/copy", "logs/dbt.log.1"]
+    for name in (*leftovers, "exports/list.csv"):
+        scored.write(name, alert)
+    assert "porchlight.duckdb" in files_holding(scored, NOTE[:8])
+    assert any(name.startswith("list-") for name in files_holding(scored, alert))
+    assert {
+        "features.alerts.parquet possible_duplicate_of",
+        "published scored.explanations entity_id",
+        "warehouse features.mine case_ref",
+    } <= cells_holding(scored, alert)
+    count = scored.value("select count(*) from raw.alerts")
+
+    printed = scored.score("forget", "alerts", alert)
+    assert "exports/list.csv" in printed and alert not in printed
+    assert files_holding(scored, alert) | files_holding(scored, NOTE[:8]) == set()
+    assert cells_holding(scored, alert) == set()
+    assert scored.value("select free_blocks from pragma_database_size()") == 0
+    assert scored.published("select count(*) from features.alerts").item() == count - 1
+    assert scored.frame("from meta.model_files where model_id like 'alert%'").is_empty()
+    assert list(scored.root.glob("published/report/porchlight/list-*"))
+    assert "forgotten since the last `dbt build`" in scored.score("run", code=1)
+
+    scored.score("load", "alerts", exports["alerts"])
+    assert scored.value("select count(*) from raw.alerts") == count - 1
+    assert files_holding(scored, alert) == set()
+
+
+def test_the_file_is_written_anew_once_more_after_the_next_whole_build(space):
+    space.score("load", "alerts", space.write("a.csv", ALERTS))
+    space.score("forget", "alerts", "007")
+    path = space.root / "warehouse" / "porchlight.duckdb"
+    before = path.stat().st_ino
+    assert space.value("select count(*) from meta.erasures") == 1 and path.stat().st_ino == before
+    space.execute(
+        "insert into meta.builds (started_at, is_whole, status) values (now(), true, 'succeeded')"
+    )
+    assert path.stat().st_ino != before and space.value("select count(*) from meta.erasures") == 0
+
+
+def test_an_id_stays_out_without_its_zeros_but_only_of_its_own_source(space):
+    space.score("load", "alerts", space.write("a.csv", ALERTS))
+    space.score("forget", "alerts", "7", "ab")
+    assert "Erased from alerts: 0" in space.score("forget", "alerts", "007")
+    space.score("load", "alerts", space.write("a.csv", ALERTS.replace("007", "7")))
+    assert space.frame("select alert_id from raw.alerts").rows() == [("AB",)]
+    stay = "ClientID,ServiceType,DateStart,DateEnd\n007,Stay,2024-03-14,\n"
+    space.score("load", "hifis", space.write("h.csv", stay))
+    assert space.value("select client_id from raw.hifis_clients") == "007"
+
+
+def test_a_mistyped_id_forgets_nobody_unless_forced(space):
+    space.score("load", "alerts", space.write("a.csv", ALERTS))
+    assert "id number 2" in space.score("forget", "alerts", "007", "new", code=1)
+    assert "not a source of people" in space.score("forget", "weather", "007", code=1)
+    space.score("forget", "alerts", "new", "--force")
+    space.score("load", "alerts", space.write("a.csv", f"{ALERTS}new,2024-03-17\n"))
+    assert space.value("select count(*) from raw.alerts") == 3
+
+
+def test_rows_without_ids_cannot_be_forgotten_or_bring_anyone_back(space):
+    space.score("load", "alerts", space.write("bare.csv", "opened_at\n2024-03-14\n"))
+    made = space.value("select alert_id from raw.alerts")
+    for given in (made, "007"):
+        assert "came without ids" in space.score("forget", "alerts", given, "--force", code=1)
+    space.score("load", "alerts", space.write("a.csv", ALERTS))
+    space.score("forget", "alerts", "007")
+    assert "has no ids" in space.score("load", "alerts", "bare.csv", code=1)
+
+
+def test_the_next_load_finishes_an_interrupted_forgetting(space, monkeypatch):
+    space.score("load", "alerts", space.write("a.csv", ALERTS))
+    with monkeypatch.context() as patched:
+        patched.setattr(forget, "delete_traces", refuse)
+        space.score("forget", "alerts", "007", code=1)
+    space.score("load", "alerts", space.write("b.csv", "alert_id,opened_at\nc,2024-03-17\n"))
+    assert set(space.frame("from raw.alerts")["alert_id"]) == {"ab", "AB", "c"}
+
+
+def test_a_damaged_list_of_the_forgotten_stops_loads(space):
+    space.write("warehouse/forgotten.json", '{"cut')
+    assert "is damaged" in space.score("load", "alerts", space.write("a.csv", ALERTS), code=1)
+
+
+def test_a_household_named_after_a_forgotten_head_stays_together_under_another_id(space):
+    enrollments = FILES["Enrollment"].replace(",h6,", ",head,").replace(",h7,", ",head-2,")
+    export = write_hmis(space.root / "hmis", Enrollment=enrollments)
+    space.score("load", "hmis", export)
+    space.score("forget", "hmis", "head")
+    households = "select household_id from raw.hmis_enrollments where client_id = 'child'"
+    renamed = set(space.frame(households).to_series())
+    assert len(renamed - {None}) == 2 and cells_holding(space, "head") == set()
+    space.score("load", "hmis", export)
+    assert set(space.frame(households).to_series()) == renamed
+    assert cells_holding(space, "head") == set()
