@@ -1,6 +1,6 @@
 """Time the neighbourhood counts against a SQL tile join and a NumPy scan, on synthetic alerts.
 
-    python benchmarks/neighbourhood.py [--alerts N] [--sample N] [--days N]
+    python benchmarks/neighbourhood.py [--alerts N] [--sample N]
 
 Porchlight's figure is dbt's compiled model, writing every row to a table. The peers count a
 sample, must agree with it, and are scaled up.
@@ -16,6 +16,8 @@ from pathlib import Path
 import duckdb
 import numpy as np
 import polars as pl
+import synthetic
+from measuring import record
 
 from scoring.store import neighbourhood
 from scoring.store.init import init_workspace
@@ -31,33 +33,6 @@ EVENTS = """
         + list_position(['phone', 'web', 'app', 'other'], channel) - 1 as kind
     from staging.stg_alert_events
 """
-
-
-def synthetic_alerts(size: int, days: int) -> pl.DataFrame:
-    """167 in 281 alerts fall around one city's haunts, the rest in 60 towns. Volume grows."""
-    rng = np.random.default_rng(0)
-    in_city = rng.random(size) < 167 / 281
-    haunts = rng.normal(size=(3000, 2)) * rng.choice([2500, 8000], (3000, 1))
-    towns = rng.uniform([0, -250_000], [400_000, 50_000], (60, 2))
-    metres = np.where(
-        in_city[:, None],
-        haunts[rng.integers(3000, size=size)] + rng.normal(0, 120, (size, 2)),
-        towns[rng.integers(60, size=size)] + rng.normal(0, 2000, (size, 2)),
-    )
-    seconds = (days * 86400 * rng.power(3, size)).astype("timedelta64[s]")
-    opened = np.datetime64("2012-01-01", "us") + seconds
-    outcomes = ["found", "not_found", "hotspot", "not_referred"]
-    return pl.DataFrame(
-        {
-            "alert_id": np.arange(size).astype(str),
-            "opened_at": opened,
-            "closed_at": opened + rng.exponential(3 * 86400, size).astype("timedelta64[s]"),
-            "latitude": 51.5 + metres[:, 0] / 111_195,
-            "longitude": -0.1 + metres[:, 1] / 69_220,
-            "channel": rng.choice(["phone", "web", "app", "other"], size),
-            "outcome": rng.choice(outcomes, size, p=[0.14, 0.46, 0.05, 0.35]),
-        }
-    )
 
 
 def prepare(root: Path, alerts: pl.DataFrame) -> str:
@@ -132,14 +107,10 @@ def as_columns(tallies: np.ndarray) -> np.ndarray:
     return by_channel.reshape(len(tallies), -1)
 
 
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--alerts", type=int, default=281_000)
-    parser.add_argument("--sample", type=int, default=1000)
-    parser.add_argument("--days", type=int, default=2600)
-    options = parser.parse_args()
+def time_counts(alerts: pl.DataFrame, sample: int = 0) -> dict[str, float]:
+    """CPU seconds for all rows: ours, and with a sample the peers' too."""
     with tempfile.TemporaryDirectory() as folder:
-        model = prepare(Path(folder), synthetic_alerts(options.alerts, options.days))
+        model = prepare(Path(folder), alerts)
         with duckdb.connect(Path(folder) / "warehouse" / "porchlight.duckdb") as connection:
             connection.execute("set enable_progress_bar = false")
             neighbourhood.register(connection)
@@ -150,26 +121,45 @@ def main() -> None:
             ).fetchall()
             started = time.process_time()
             connection.execute(f"create table counts as {model}")
-            ours = time.process_time() - started
-            [(pairs,)] = connection.sql("select sum(alerts_10000m_360d) from counts").fetchall()
-            print(f"{options.alerts:,} synthetic alerts, {pairs:,} pairs in 10 km and 360 days")
-            print(f"Porchlight     {ours:8.1f} CPU s")
+            connection.complete()
+            seconds = {"Porchlight": time.process_time() - started}
+            return seconds | (time_peers(connection, sample, len(alerts)) if sample else {})
 
-            connection.execute(f"""
-                create temp table sampled as
-                select row_number() over (order by md5(alert_id)) - 1 as point, alert_id,
-                    latitude, longitude, opened_on - date '1970-01-01' as day
-                from staging.stg_alerts qualify point < {options.sample}
-            """)
-            built = connection.sql(
-                "select counts.* exclude (alert_id) from counts join sampled using (alert_id) "
-                "order by point"
-            ).pl()
-            for name, peer in {"NumPy scan": numpy_scan, "SQL tile join": tile_join}.items():
-                tallies, seconds = peer(connection)
-                np.testing.assert_array_equal(as_columns(tallies), built.to_numpy())
-                seconds *= options.alerts / len(built)
-                print(f"{name:14} {seconds:8.1f} CPU s, scaled up: {seconds / ours:.0f} times more")
+
+def time_peers(connection: duckdb.DuckDBPyConnection, sample: int, size: int) -> dict[str, float]:
+    connection.execute(f"""
+        create temp table sampled as
+        select row_number() over (order by md5(alert_id)) - 1 as point, alert_id,
+            latitude, longitude, opened_on - date '1970-01-01' as day
+        from staging.stg_alerts qualify point < {sample}
+    """)
+    built = connection.sql(
+        "select counts.* exclude (alert_id) from counts join sampled using (alert_id) "
+        "order by point"
+    ).pl()
+    scaled = {}
+    for name, peer in {"NumPy scan": numpy_scan, "SQL tile join": tile_join}.items():
+        tallies, seconds = peer(connection)
+        np.testing.assert_array_equal(as_columns(tallies), built.to_numpy())
+        scaled[f"{name}, scaled up"] = seconds * size / len(built)
+    return scaled
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--alerts", type=int, default=281_000)
+    parser.add_argument("--sample", type=int, default=1000)
+    options = parser.parse_args()
+    size = options.alerts
+    seconds = time_counts(synthetic.alerts(size), options.sample)
+    ours = seconds["Porchlight"]
+    rows = [(name, each, each / ours) for name, each in seconds.items()]
+    record(f"Neighbourhood counts of {size:,} alerts", ["By", "CPU s", "Ratio"], rows)
+
+    tenth = time_counts(synthetic.alerts(size // 10))["Porchlight"]
+    spread = time_counts(synthetic.alerts(size, regions=10))["Porchlight"]
+    rows = [("Towns", spread, spread / tenth), ("Density", ours, ours / tenth)]
+    record(f"From {size // 10:,} alerts, ten times the", ["What", "CPU s", "Ratio"], rows)
 
 
 if __name__ == "__main__":
