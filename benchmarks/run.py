@@ -2,7 +2,7 @@
 
     python benchmarks/run.py [--only NAME ...] [--json FILE]
 
-All of them take hours. Install with `uv sync --compile-bytecode` first, and leave the machine idle.
+All of them take hours, and need an idle machine.
 """
 
 import argparse
