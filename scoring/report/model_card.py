@@ -24,7 +24,6 @@ def model_card(published: PublishedTask, model: Row) -> dict[str, Any]:
     return {
         "model": model,
         "use": use,
-        "retain_days": None,
         "versions": json.loads(model["versions"]),
         "label": published.descriptions("labels", published.task.labels).get("label"),
         "groups": {

@@ -41,7 +41,7 @@ def write_reports(
                     if task.audience == audience
                 }
                 (pages := staging / "report").mkdir()
-                for name, page in _pages(warehouse, tasks):
+                for name, page in _pages(workspace, warehouse, tasks):
                     (pages / name).write_text(page, encoding="utf-8")
                 share(workspace, audience, pages)
                 swap_folder(pages, report_folder(workspace, audience))
@@ -54,7 +54,9 @@ def page_name(kind: str, *names: str) -> str:
     return re.sub(r"[^\w.-]", "_", "-".join([kind, *names])) + ".html"
 
 
-def _pages(warehouse: Warehouse, tasks: dict[str, PublishedTask]) -> Iterator[tuple[str, str]]:
+def _pages(
+    workspace: Workspace, warehouse: Warehouse, tasks: dict[str, PublishedTask]
+) -> Iterator[tuple[str, str]]:
     def render(kind: str, **content: object) -> str:
         return _templates().get_template(f"{kind}.html").render(written_at=utc_now(), **content)
 
@@ -65,7 +67,7 @@ def _pages(warehouse: Warehouse, tasks: dict[str, PublishedTask]) -> Iterator[tu
     for name, published in tasks.items():
         about = {"published": published, "feeds": task_feeds(warehouse, published.task.features)}
         for model in published.models:
-            content = model_card(published, model)
+            content = model_card(published, model) | {"retain_days": workspace.settings.retain_days}
             yield page_name("model", model["model_id"]), render("model", **about, **content)
         if published.run:
             content = overview(published, tasks)
