@@ -106,6 +106,91 @@ tasks:
       outcome: were referred
       lists: {ranked_lists: *this_week}
 
+  screening: &screening
+    description: Whether the person reports a past suicide attempt, judged without ideation items
+    notice: >
+      Screening scores estimate whether a person reports a past suicide attempt. They are not a
+      forecast. A low score rules nothing out. They support a clinician's assessment, and never
+      replace it.
+    features: survey
+    labels: screening
+    validation: survey_validation
+    keys: {entity: respondent_id}
+    history: is_training
+    cohort: is_latest
+    pending: false
+    without: [ideation]
+    flag: {recall: 0.9}
+    always_flag: is_always_flagged
+    min_answered: 0.75
+    baseline: is_always_flagged::integer
+    until_trained: baseline
+    candidates: [short_form_19]
+    select_by: auc
+    audience: screening
+    report:
+      title: Screening without ideation items
+      noun: respondents
+      outcome: reported a past attempt
+      lists:
+        screening_list: &screening_list
+          title: Respondents
+          show: {status: Status, always_flag_reason: Disclosed, score: Chance of a past attempt}
+    studies:
+      models: &as_in_the_screening_paper
+        description: The screening paper's seven models, on every question.
+        threshold: 0.5
+        metrics: [accuracy, f1, weighted_precision, recall, auc, precision, log_loss,
+                  true_positives, true_negatives, false_positives, false_negatives]
+        candidates:
+          - {name: xgboost, algorithm: screening_xgboost, impute: knn}
+          - {name: forest, algorithm: screening_forest, impute: knn}
+          - {name: tree, algorithm: decision_tree, impute: knn}
+          - {name: network, algorithm: screening_network, impute: knn}
+          - {algorithm: logistic, settings: {C: 1}, impute: knn}
+          - {algorithm: linear, impute: knn}
+          - {algorithm: catboost, impute: knn}
+      stages:
+        <<: *as_in_the_screening_paper
+        description: The vote after each step of the reduction.
+        candidates: &stages
+          - {name: all_questions, algorithm: capped_vote}
+          - {name: shap_top_27, algorithm: capped_vote, select: {by: screening_xgboost, anchored_rows: 0}}
+          - {name: anchored, algorithm: capped_vote, select: {by: screening_xgboost}}
+          - short_form_19
+          - short_form_12
+      balancing:
+        <<: *as_in_the_screening_paper
+        description: The seven models and the short form, with each way to balance the training rows.
+        candidates:
+          - name: xgboost
+            algorithm: screening_xgboost
+            resample: &samplers [smote, borderline_smote, svm_smote, adasyn, near_miss_1, near_miss_2, near_miss_3]
+          - {name: forest, algorithm: screening_forest, resample: *samplers}
+          - {name: tree, algorithm: decision_tree, resample: *samplers}
+          - {name: network, algorithm: screening_network, resample: *samplers}
+          - {algorithm: logistic, settings: {C: 1}, resample: *samplers}
+          - {algorithm: linear, resample: *samplers}
+          - {algorithm: catboost, resample: *samplers}
+          - {algorithm: short_form_19, resample: *samplers}
+      leave_one_out:
+        <<: *as_in_the_screening_paper
+        description: The reduction's stages, with every respondent left out in turn.
+        folds: leave_one_out
+        max_rows: 1000
+        candidates: *stages
+
+  screening_ideation:
+    <<: *screening
+    description: Whether the person reports a past suicide attempt, judged with ideation items
+    without: []
+    candidates: [short_form_12]
+    report:
+      title: Screening with ideation items
+      noun: respondents
+      outcome: reported a past attempt
+      lists: {screening_ideation_list: *screening_list}
+
 # Named models that any task can list among its candidates.
 presets:
   # The alerts paper's forests on its own features, with 300 trees in place of its 10,000.
@@ -168,3 +253,13 @@ presets:
     algorithm: random_forest
     settings: {n_estimators: 500, max_depth: null, min_samples_leaf: 1}
   screening_vote: {algorithm: vote, members: [screening_xgboost, screening_forest]}
+  screening_network:
+    algorithm: rnn_mlp
+    settings: {steps: 0, dense_layers: 2, first_units: 12, first_activation: sigmoid, other_units: 8,
+               dropout: 0, l2: 0, loss: cross_entropy, batch_size: 32}
+
+  # Its method, with the forest capped so that exact SHAP stays quick.
+  capped_forest: {algorithm: screening_forest, settings: {n_estimators: 100, max_leaf_nodes: 64}}
+  capped_vote: {algorithm: vote, members: [screening_xgboost, capped_forest], impute: mean}
+  short_form_12: {algorithm: capped_vote, select: {by: screening_xgboost, at_most: 12}}
+  short_form_19: {algorithm: capped_vote, select: {by: screening_xgboost, at_most: 19}}

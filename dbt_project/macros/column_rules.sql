@@ -5,7 +5,7 @@
 {% macro column_rules() %}
     {% set sources = graph.sources.values() | list if execute else [] %}
     values
-    (null, null, null, null, null, null, null, null, null, null)
+    (null, null, null, null, null, null, null, null, null, null, null)
     {%- for node in porchlight.project_models() + sources %}
         {%- for rule in porchlight.rules_of(node) %}
     , (
@@ -18,7 +18,8 @@
         {{ porchlight.text_literal(rule.get('group')) }},
         {{ porchlight.text_literal(rule.get('description')) }},
         {{ porchlight.text_literal(rule.get('phrase')) }},
-        {{ rule.get('is_dated', true) }}
+        {{ rule.get('is_dated', true) }},
+        {{ rule.get('is_questionnaire', false) }}
     )
         {%- endfor %}
     {%- endfor %}

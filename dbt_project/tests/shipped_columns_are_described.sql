@@ -3,6 +3,8 @@
 -- depends_on: {{ ref('alert_queue') }}, {{ ref('chronic_at_risk') }}, {{ ref('chronic_now') }}
 -- depends_on: {{ ref('chronic_caseload') }}, {{ ref('chronic_score_history') }}
 -- depends_on: {{ ref('shelter_data_quality') }}
+-- depends_on: {{ ref('survey_validation') }}, {{ ref('screening') }}
+-- depends_on: {{ ref('screening_list') }}, {{ ref('screening_ideation_list') }}
 
 select
     table_schema,

@@ -3,11 +3,45 @@
 
 with
 
-rules (
+written_rules (
     table_schema, table_name, priority, column_name, pattern,
-    column_role, feature_group, description, phrase, is_dated
+    column_role, feature_group, description, phrase, is_dated, is_questionnaire
 ) as (
     {{ porchlight.column_rules() }}
+),
+
+options as (
+    select
+        questions.question,
+        to_json(list(
+            {
+                'value': if(questions.kind = 'coded', format('{:.15g}', known.code), known.label),
+                'label': known.label,
+                'always_flags': known.always_flags
+            }
+            order by if(questions.kind = 'coded', known.code, 0), known.label
+        ))::varchar as options  -- noqa: RF04
+    from {{ source('raw_survey', 'survey_questions') }} as questions
+    inner join {{ source('raw_survey', 'survey_options') }} as known
+        on questions.survey = known.survey and questions.question = known.question
+    where questions.survey = 'training' and questions.kind <> 'number'
+    group by questions.question
+),
+
+-- A questionnaire's family stands for one rule per loaded question.
+rules as (
+    select
+        written_rules.* replace (
+            coalesce(questions.question, written_rules.column_name) as column_name,
+            coalesce(questions.role, written_rules.column_role) as column_role,
+            coalesce(questions.feature_group, written_rules.feature_group) as feature_group,
+            coalesce(questions.label, written_rules.description) as description
+        ),
+        options.options
+    from written_rules
+    left join {{ source('raw_survey', 'survey_questions') }} as questions
+        on written_rules.is_questionnaire and questions.survey = 'training'
+    left join options on questions.question = options.question
 ),
 
 stored_columns as (
@@ -31,7 +65,9 @@ matched as (
         rules.feature_group,
         rules.description,
         rules.phrase,
-        rules.is_dated
+        rules.is_dated,
+        rules.is_questionnaire,
+        rules.options
     from stored_columns
     left join rules
         on
@@ -60,6 +96,13 @@ select
     -- A family's wording takes the groups of its pattern as \1, \2 and so on.
     coalesce(regexp_replace(column_name, '^(?:' || pattern || ')$', description), description)
         as description,
-    coalesce(regexp_replace(column_name, '^(?:' || pattern || ')$', phrase), phrase) as phrase
+    coalesce(regexp_replace(column_name, '^(?:' || pattern || ')$', phrase), phrase) as phrase,
+    options,
+    coalesce(is_questionnaire, false) as is_question,
+    coalesce(column_role in ('key', 'input', 'context', 'audit'), false)
+    and (
+        not is_questionnaire
+        or column_name in (select form.feature from {{ source('scored', 'short_form') }} as form)
+    ) as is_published
 from matched
 order by table_schema, table_name, column_index

@@ -23,3 +23,7 @@ models:
       - {name: description, description: What the column holds}
       - name: phrase
         description: How a reason words the column, with {} standing for its value
+      - {name: options, description: "A question's answers as JSON: value, label and always_flags"}
+      - {name: is_question, description: True for a question of a loaded questionnaire}
+      - name: is_published
+        description: False for a private column, and for a question that is on no short form

@@ -16,6 +16,13 @@ reasons as (
     group by run_id, entity_id
 ),
 
+-- A task without a time keeps rows of earlier runs on its list.
+runs as (
+    select * from {{ source('scored', 'runs') }}
+    where status = 'succeeded'
+    qualify row_number() over (partition by task order by started_at desc) = 1
+),
+
 rules as (
     select * from {{ source('scored', 'anchors') }}
     where status = 'met' and flagged
@@ -40,7 +47,7 @@ select
     runs.stale_at,
     runs.is_demo
 from latest
-inner join {{ source('scored', 'runs') }} as runs on latest.run_id = runs.run_id
+inner join runs on latest.task = runs.task
 left join reasons on latest.run_id = reasons.run_id and latest.entity_id = reasons.entity_id
 left join rules on latest.run_id = rules.run_id and latest.entity_id = rules.entity_id
 order by latest.task asc, latest.flagged desc, latest.rank asc nulls last, latest.entity_id asc

@@ -28,8 +28,26 @@ sources:
         description: The stored parts of each trained model.
         columns:
           - {name: model_id, data_type: varchar, description: The model}
+          - {name: fold, data_type: varchar, description: Set for the model of one fold}
           - {name: name, data_type: varchar, description: The part}
           - {name: content, data_type: blob, description: "JSON, skops or the library's own format"}
+
+      - name: fold_members
+        description: For tasks without a time, the fold that left each training row out.
+        columns:
+          - {name: task, data_type: varchar, description: The task}
+          - {name: model_id, data_type: varchar, description: The model}
+          - {name: entity_id, data_type: varchar, description: The person}
+          - {name: fold, data_type: varchar, description: The fold}
+
+      - name: listed
+        description: For tasks without a time, what each row of the current list was scored from.
+        columns:
+          - {name: task, data_type: varchar, description: The task}
+          - {name: entity_id, data_type: varchar, description: The person}
+          - {name: fingerprint, data_type: ubigint, description: "Hash of the inputs, model and settings"}
+          - {name: output, data_type: double, description: The model's output before calibration}
+          - {name: is_incomplete, data_type: boolean, description: True with too few inputs to score}
 
       - name: promotions
         description: The models that each task has used, in order. The last is the current one.

@@ -55,10 +55,14 @@ def backtest(
 @app.command()
 def study(
     task: Annotated[str, typer.Argument(metavar="TASK")],
-    name: Annotated[str, typer.Argument(metavar="STUDY", help="One of the task's `studies`.")],
+    name: Annotated[
+        str | None, typer.Argument(metavar="[STUDY]", help="One of its `studies`; else all.")
+    ] = None,
 ) -> None:
     """Run a named comparison, such as a paper's tables, into scored.studies."""
     from scoring.cli.study_table import show_study
+    from scoring.console import say
+    from scoring.errors import NotReadyError, PorchlightError
     from scoring.run.studies import run_study
     from scoring.run.tasks import open_built
     from scoring.settings.workspace import Workspace
@@ -67,7 +71,30 @@ def study(
     workspace.task_names([task])
     with open_built(workspace) as built:
         data = built.task(task)
-        show_study(data, name, run_study(data, name))
+        if not name and not data.task.studies:
+            raise PorchlightError(f"{task} has no `studies` in scoring.yml.")
+        for each in [name] if name else data.task.studies:
+            try:
+                show_study(data, each, run_study(data, each))
+            except NotReadyError as error:
+                if name:
+                    raise
+                say(f"{task}, study {each}: skipped, because {error}.")
+
+
+@app.command()
+def validate(task: Annotated[str, typer.Argument(metavar="TASK")]) -> None:
+    """Test a task's model on a second survey, into scored.studies."""
+    from scoring.cli.study_table import show_validation
+    from scoring.run import validation
+    from scoring.run.tasks import open_built
+    from scoring.settings.workspace import Workspace
+
+    workspace = Workspace.find()
+    workspace.task_names([task])
+    with open_built(workspace) as built:
+        data = built.task(task)
+        show_validation(data, validation.validate(data))
 
 
 @app.command()

@@ -14,13 +14,14 @@ app = typer.Typer()
 @app.command()
 def load(
     source: Annotated[
-        str, typer.Argument(metavar="SOURCE", help="alerts, weather, hifis or hmis.")
+        str, typer.Argument(metavar="SOURCE", help="alerts, weather, hifis, hmis or survey.")
     ],
     path: Annotated[
         Path,
         typer.Argument(
             metavar="PATH",
-            help="CSV, xlsx, Parquet or JSON, gzipped or not. For hmis, a zip or folder.",
+            help="CSV, xlsx, Parquet or JSON, gzipped or not. For hmis, a zip or folder. "
+            "For survey, also SPSS or Stata.",
         ),
     ],
     layout: Annotated[
@@ -37,6 +38,12 @@ def load(
     ] = None,
     force: Annotated[
         bool, typer.Option("--force", help="Take a snapshot much smaller or older than the last.")
+    ] = False,
+    respondents: Annotated[
+        bool, typer.Option("--respondents", help="For survey: add people to score, by id.")
+    ] = False,
+    validation: Annotated[
+        bool, typer.Option("--validation", help="For survey: a second one, for `score validate`.")
     ] = False,
 ) -> None:
     """Load an export into the warehouse. It is safe to repeat, and a bad file changes nothing."""
@@ -60,5 +67,6 @@ def load(
             date_order=date_order,
             units=units,
             force=force,
+            switches=["respondents"] * respondents + ["validation"] * validation,
         )
     say(str(summary))

@@ -2,6 +2,7 @@
 
 import shutil
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -15,12 +16,13 @@ from scoring.store.spans import read_spans
 from scoring.store.warehouse import open_warehouse
 
 _SEED = 2020
-# Enough to fill the report.
-_BACKTEST_FOLDS = 3
+_RESPONDENTS = 240
+# Enough to fill the report. A task without a time keeps and explains every fold's model.
+_TIMED_FOLDS, _UNTIMED_FOLDS = 3, 2
 
 
 def run_demo(workspace: Workspace) -> None:
-    from scoring.demo import city, shelter
+    from scoring.demo import city, questionnaire, shelter
     from scoring.evaluate.folds import Period
     from scoring.load.load import load_source
     from scoring.run.comparing import backtest_task
@@ -39,14 +41,23 @@ def run_demo(workspace: Workspace) -> None:
             exports["hifis"] = shelter.write_export(Path(folder), seed=_SEED)
         for source, path in exports.items():
             say(str(load_source(workspace, warehouse, source, path, is_demo=True)))
+        intake, layout = questionnaire.write_questionnaire(
+            Path(folder), questionnaire.answers(_RESPONDENTS, seed=_SEED)
+        )
+        arrivals = questionnaire.write_respondents(Path(folder), seed=_SEED + 1)
+        load_survey = partial(load_source, workspace, warehouse, "survey", is_demo=True)
+        say(str(load_survey(intake, layout=str(layout))))
+        say(str(load_survey(arrivals, switches=["respondents"])))
     run_dbt(workspace.root, "build")
 
     def train_first_candidate(data: TaskData) -> None:
         name = task_candidates(data)[:2][-1].name
-        quick = data.task.backtest.model_copy(update={"folds": _BACKTEST_FOLDS})
-        tested = replace(data, task=data.task.model_copy(update={"backtest": quick}))
-        backtest_task(tested, [name], Period(), against=None)
-        train(data, choose_by_name(data, name, "the demo uses each task's first candidate"))
+        folds = _TIMED_FOLDS if data.task.keys.time else _UNTIMED_FOLDS
+        quick = data.task.backtest.model_copy(update={"folds": folds})
+        data = replace(data, task=data.task.model_copy(update={"backtest": quick}))
+        fits = backtest_task(data, [name], Period(), against=None).fits
+        choice = choose_by_name(data, name, "the demo uses each task's first candidate")
+        train(data, replace(choice, fits=fits))
 
     with open_built(workspace) as built:
         names = workspace.task_names()
@@ -55,8 +66,8 @@ def run_demo(workspace: Workspace) -> None:
     if outcome.has_failures or has_failures(stopped):
         raise PorchlightError("The demo did not finish: see the failure above.")
     say(
-        "Next: open published/report/porchlight/index.html, "
-        "or query marts.ranked_lists in published/porchlight.duckdb."
+        "Next: open published/report/porchlight/index.html and published/report/screening/"
+        "index.html, or query marts.ranked_lists in published/porchlight.duckdb."
     )
 
 

@@ -10,14 +10,15 @@ from scoring.console import track
 from scoring.evaluate.folds import Fold
 from scoring.evaluate.metrics import Figures, measure
 from scoring.evaluate.resampling import Resamples
-from scoring.settings.tasks import Flag
-from scoring.store.task_data import ELIGIBLE, ENTITY, KNOWN_ON, LABEL, MANUAL, TaskData
+from scoring.settings.tasks import Task
+from scoring.store.task_data import ALWAYS, ELIGIBLE, ENTITY, KNOWN_ON, LABEL, MANUAL, TaskData
 from scoring.train import ranking
 from scoring.train.candidates import Candidate
 from scoring.train.fitting import Fitter
 from scoring.train.model import Learned, Model
 
 SLICES = ("all", "eligible")
+_MOST_FITS_KEPT = 50
 
 
 class Backtest:
@@ -36,7 +37,9 @@ class Backtest:
         self.task = data.task
         self.candidates = list(candidates)
         self.known_by = {fold.name: fold.known_by for fold in folds}
-        self.predictions = _predict(data, history, folds, candidates, threshold)
+        # Without a time, the chosen candidate's fits go on to score the training rows.
+        self.fits: dict[str, dict[str, Model]] = {each.name: {} for each in candidates}
+        self.predictions = self._predict(data, history, folds, threshold)
         tested = np.any([fold.test for fold in folds], axis=0)
         self.resamples = Resamples(history[ENTITY].filter(tested), seed=data.task.seed)
         self._figures: dict[tuple[str, str, int, int], Figures] = {}
@@ -66,47 +69,48 @@ class Backtest:
             self._figures[key] = measure(rows, weights, self.task.backtest)
         return self._figures[key]
 
+    def _predict(
+        self, data: TaskData, history: pl.DataFrame, folds: Sequence[Fold], threshold: float | None
+    ) -> dict[str, dict[str, pl.DataFrame]]:
+        audit = [column.name for column in data.audit]
+        kept = [ENTITY, ELIGIBLE, ALWAYS, LABEL, KNOWN_ON, MANUAL, *audit]
+        are_few = len(self.known_by) == len(folds) <= _MOST_FITS_KEPT / len(self.candidates)
+        parts: dict[str, dict[str, list[pl.DataFrame]]] = {name: {} for name in self.fits}
+        for fold in track(folds, f"Backtesting {data.name}", total=len(folds)):
+            fitter = Fitter(data, history.filter(fold.train))
+            test = history.filter(fold.test)
+            for candidate in self.candidates:
+                # A rule's own values are no probabilities.
+                is_raw = threshold and not candidate.rule
+                model = fitter.fit_uncalibrated(candidate) if is_raw else fitter.fit(candidate)
+                scored = test[kept].hstack(_scores(model, test, self.task, threshold))
+                parts[candidate.name].setdefault(fold.name, []).append(scored)
+                if are_few and not self.task.keys.time:
+                    self.fits[candidate.name][fold.name] = model
+        return {
+            name: {fold: _with_flags(pl.concat(each), self.task) for fold, each in by_fold.items()}
+            for name, by_fold in parts.items()
+        }
 
-def _predict(
-    data: TaskData,
-    history: pl.DataFrame,
-    folds: Sequence[Fold],
-    candidates: Sequence[Candidate],
-    threshold: float | None,
-) -> dict[str, dict[str, pl.DataFrame]]:
-    kept = [ENTITY, ELIGIBLE, LABEL, KNOWN_ON, MANUAL, *(column.name for column in data.audit)]
-    flag = data.task.flag
-    parts: dict[str, dict[str, list[pl.DataFrame]]] = {each.name: {} for each in candidates}
-    for fold in track(folds, f"Backtesting {data.name}", total=len(folds)):
-        fitter = Fitter(data, history.filter(fold.train))
-        test = history.filter(fold.test)
-        for candidate in candidates:
-            scored = test[kept].hstack(_scores(fitter.fit(candidate), test, flag, threshold))
-            parts[candidate.name].setdefault(fold.name, []).append(scored)
-    return {
-        name: {fold: _with_flags(pl.concat(frames), flag) for fold, frames in by_fold.items()}
-        for name, by_fold in parts.items()
-    }
 
-
-def _scores(model: Model, rows: pl.DataFrame, flag: Flag, threshold: float | None) -> pl.DataFrame:
-    output = model.output(model.prepare(rows))
+def _scores(model: Model, rows: pl.DataFrame, task: Task, threshold: float | None) -> pl.DataFrame:
+    rows = model.prepare(rows)
+    output = model.output(rows)
     scores = model.scores(output)
-    columns = {"output": output, "score": scores, "cutoff": model.recall_cutoff(flag.recall)}
-    if threshold:
-        # A rule's own values are no probabilities.
-        predictor = model.predictor
-        own = (
-            predictor.estimator.as_probability(output) if isinstance(predictor, Learned) else scores
-        )
-        columns["flagged"] = own >= threshold
-    return pl.DataFrame(columns)
+    if isinstance(model.predictor, Learned) and not model.calibration:
+        scores = model.predictor.estimator.as_probability(output)
+    columns = {
+        "output": output,
+        "score": scores,
+        "cutoff": model.recall_cutoff(task.flag.recall),
+        "is_incomplete": model.is_incomplete(rows, task.min_answered),
+    }
+    return pl.DataFrame(columns | ({"flagged": scores >= threshold} if threshold else {}))
 
 
-def _with_flags(rows: pl.DataFrame, flag: Flag) -> pl.DataFrame:
+def _with_flags(rows: pl.DataFrame, task: Task) -> pl.DataFrame:
     """Flags by rank wait for the whole fold, which leave-one-out scores row by row."""
-    if "flagged" in rows:
-        return rows
-    ranks = ranking.rank(rows["output"].to_numpy(), rows[ELIGIBLE].to_numpy())
-    flagged = ranking.flag(flag, ranks, rows["score"].to_numpy(), rows["cutoff"].to_numpy())
-    return rows.with_columns(flagged=flagged)
+    if "flagged" not in rows:
+        rows = rows.with_columns(ranking.decide(task.flag, rows)["flagged"])
+    # A model is judged on the rows whose flags it decides.
+    return rows.with_columns(pl.col(ELIGIBLE) & ~pl.col(ALWAYS))

@@ -11,7 +11,7 @@ from sklearn.model_selection import StratifiedKFold
 from scoring.arrays import Booleans
 from scoring.settings.tasks import Task
 from scoring.store.task_data import DAY, ENTITY, KNOWN_ON, LABEL
-from scoring.train.fitting import has_enough_labels
+from scoring.train.labels import has_enough_labels
 
 # A month's first few days would weigh as much as a whole month in the mean.
 _MIN_DAYS_OF_LAST_MONTH = 14
@@ -46,7 +46,7 @@ def make_folds(
     With hindsight, they train on the labels of all earlier rows, whether known by then or not.
     """
     if task.keys.time is None:
-        return [fold for fold in _untimed_folds(rows, task) if _can_train(rows, fold, task)]
+        return [fold for fold in untimed_folds(rows, task) if _can_train(rows, fold, task)]
     folds = [
         fold
         for fold in _timed_folds(rows, period, hindsight=hindsight)
@@ -81,7 +81,7 @@ def _timed_folds(rows: pl.DataFrame, period: Period, *, hindsight: bool) -> Iter
             yield Fold(str(start), _mask(train), _mask(test), known_by)
 
 
-def _untimed_folds(rows: pl.DataFrame, task: Task) -> Iterator[Fold]:
+def untimed_folds(rows: pl.DataFrame, task: Task) -> Iterator[Fold]:
     is_labelled = _mask(rows[LABEL].is_not_null())
     labelled = np.flatnonzero(is_labelled)
     labels = rows[LABEL].drop_nulls()

@@ -25,6 +25,7 @@ def selectable_metrics(settings: Backtest) -> list[str]:
     tops = [*map(str, settings.top_k), *(f"{percent}pct" for percent in settings.top_percent)]
     tops += ["manual"] if settings.manual_review else []
     overall = ["auc", "average_precision", "recall", "precision", "f1", "accuracy"]
+    overall += ["specificity", "weighted_precision"]
     return [*overall, *LOWER_IS_BETTER, *(f"{name}_top_{top}" for name in _AT_TOP for top in tops)]
 
 
@@ -44,6 +45,11 @@ def measure(rows: pl.DataFrame, weights: Integers, settings: Backtest) -> Figure
             f"{name}_top_{top}": each for name, each in zip(_AT_TOP, ranked.at(k), strict=True)
         }
     return figures
+
+
+def measure_ranking(output: Floats, labels: Floats, weights: Integers) -> Figures:
+    """The metrics that need no scores or flags."""
+    return _RankedList(output, labels, weights.astype(float)).overall()
 
 
 class _RankedList:
@@ -113,6 +119,14 @@ def _of_scores_and_flags(rows: pl.DataFrame, labels: Floats, counts: Floats) -> 
         "brier": ratio(squared_error, labelled),
         "recall": ratio(hits, hits + misses),
         "precision": ratio(hits, hits + false_alarms),
+        "specificity": ratio(true_negatives, true_negatives + false_alarms),
+        # Each class's precision, weighted by its size. A class that is never predicted has none.
+        "weighted_precision": ratio(
+            (hits + misses) * np.nan_to_num(ratio(hits, hits + false_alarms))
+            + (true_negatives + false_alarms)
+            * np.nan_to_num(ratio(true_negatives, true_negatives + misses)),
+            labelled,
+        ),
         "f1": ratio(2 * hits, 2 * hits + false_alarms + misses),
         "accuracy": ratio(hits + true_negatives, labelled),
         "true_positives": hits,

@@ -21,11 +21,14 @@ _LIVE_METRICS = ("auc", "average_precision", "brier", "precision", "recall", "ba
 
 def size_checks(data: TaskData, rows: int) -> list[Check]:
     """A list or a week of data that has all but vanished means that a feed went empty."""
-    lists = data.warehouse.frame(
+    sizes = (
         "select rows_scored from scored.runs where task = $task and status = 'succeeded' "
-        f"order by started_at desc limit {_USUAL_RUNS}",
-        task=data.name,
-    ).to_series()
+        f"order by started_at desc limit {_USUAL_RUNS}"
+        if data.task.keys.time
+        # Without a time, a run scores only the part of the list that has changed.
+        else "select count(*) from scored.latest where task = $task having count(*) > 0"
+    )
+    lists = data.warehouse.frame(sizes, task=data.name).to_series()
     # Going by the last run too means that a smaller list has to be forced through only once.
     usual = min(float(np.median(lists)), lists[0]) if len(lists) else None
     checks = [_size_check("rows", rows, usual, "rows to score")]

@@ -1,6 +1,6 @@
 """Choose the candidate to use: the baseline rule, unless a model reliably beats it."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import date
 
 import numpy as np
@@ -10,6 +10,7 @@ from scoring.evaluate.backtest import Backtest
 from scoring.evaluate.metrics import LOWER_IS_BETTER
 from scoring.evaluate.resampling import mean_where_defined
 from scoring.train.candidates import BASELINE, Candidate
+from scoring.train.model import Model
 
 _HALF_LIFE_FOLDS = 4
 
@@ -18,6 +19,8 @@ _HALF_LIFE_FOLDS = 4
 class Choice:
     candidate: Candidate
     reason: str
+    # The backtest's fits of it, by fold, where they were kept.
+    fits: dict[str, Model] = field(default_factory=dict, compare=False)
 
 
 @dataclass(frozen=True)
@@ -48,7 +51,8 @@ def choose(backtest: Backtest, *, before: str | None = None) -> Choice:
         return Choice(by_name[BASELINE], f"no model reliably beat the baseline rule on {metric}")
     name = max(winners, key=lambda each: winners[each].assured)
     lead = f"{winners[name].mean:.3f} (standard error {winners[name].standard_error:.3f})"
-    return Choice(by_name[name], f"it beat the baseline rule on {metric} by {lead}")
+    reason = f"it beat the baseline rule on {metric} by {lead}"
+    return Choice(by_name[name], reason, backtest.fits[name])
 
 
 def weigh(leads: list[Floats], *, is_timed: bool) -> Gain | None:

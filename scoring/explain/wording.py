@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 import polars as pl
@@ -36,6 +36,7 @@ def in_words(feature: Feature, value: str | None) -> str:
     """Such as "stayed 27 of the last 30 nights", or else the description and the value."""
     if feature.kind == "boolean" and value:
         return f"{_subject(feature)}: {'yes' if value == 'true' else 'no'}"
+    value = feature.answers.get(value or "", value)
     if feature.phrase and value:
         return feature.phrase.replace("{}", value)
     return f"{_subject(feature)}: {'missing' if value is None else value or 'none'}"
@@ -59,13 +60,20 @@ class Between:
         low, high = _number(self.low), _number(self.high)
         if (self.low, self.high) == (-math.inf, math.inf):
             return f"{_subject(self.feature)}: {'any' if self.or_missing else 'not missing'}"
-        if self.low == -math.inf:
+        if answers := self._answers():
+            amount = " or ".join(answers) if len(answers) < 3 else f"{answers[0]} to {answers[-1]}"
+        elif self.low == -math.inf:
             amount = f"at most {high}"
         elif self.high == math.inf:
             amount = f"at least {low}"
         else:
             amount = low if low == high else f"{low} to {high}"
-        return in_words(self.feature, amount) + (", or missing" if self.or_missing else "")
+        words = in_words(replace(self.feature, answers={}), amount)
+        return words + (", or missing" if self.or_missing else "")
+
+    def _answers(self) -> list[str]:
+        answers = self.feature.answers.items()
+        return [label for value, label in answers if self.low <= float(value) <= self.high]
 
     @property
     def sql(self) -> str:
@@ -144,7 +152,7 @@ def roundest(value: float, *, short_of: float) -> float:
 
 
 def _subject(feature: Feature) -> str:
-    return feature.description.strip().removesuffix(".")
+    return feature.description.strip().rstrip(".:")
 
 
 def _number(value: float) -> str:

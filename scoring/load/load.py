@@ -1,6 +1,6 @@
 """Load one export: read it whole, then write it in one transaction."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from datetime import date
 from pathlib import Path
@@ -15,6 +15,7 @@ from scoring.load.records import Records
 from scoring.load.snapshot import Snapshot, remove_people
 from scoring.load.source import Batch, Request, Source, Span
 from scoring.load.summary import LoadSummary, Note
+from scoring.load.survey import source as survey
 from scoring.load.times import today
 from scoring.settings.workspace import SETTINGS_FILE, Workspace
 from scoring.store.forget import stored_ids
@@ -27,6 +28,7 @@ SOURCES = {
     "weather": weather.SOURCE,
     "hifis": hifis.SOURCE,
     "hmis": hmis.SOURCE,
+    "survey": survey.SOURCE,
 }
 
 
@@ -42,6 +44,7 @@ def load_source(
     date_order: DateOrder | None = None,
     units: str | None = None,
     force: bool = False,
+    switches: Sequence[str] = (),
     is_demo: bool = False,
 ) -> LoadSummary:
     if source not in SOURCES:
@@ -52,6 +55,7 @@ def load_source(
     if through_on and through_on > today(timezone):
         raise PorchlightError(f"--through {through_on} is in the future. Give today or earlier.")
     options = {key: value for key, value in [("date_order", date_order), ("units", units)] if value}
+    options |= dict.fromkeys(switches, "on")
 
     with working(f"Loading {path.name}"):
         request = Request(source, path, layout, options, workspace, is_demo)
@@ -82,7 +86,7 @@ def load_source(
                 from_on=span.from_on,
                 through_on=span.through_on,
                 rows_taken=sum(records.rows.height for records in batch.files),
-                rows_new=rows_new if SOURCES[source].key else None,
+                rows_new=rows_new,
                 set_aside=_by_file(batch, lambda file: [each.note for each in file.rows_set_aside]),
                 notes=_by_file(batch, lambda file: file.notes),
                 unmapped=batch.unmapped,
@@ -137,8 +141,8 @@ def _span_after(
     return span
 
 
-def _write(warehouse: Warehouse, source: Source, batch: Batch) -> int:
-    """Store the rows, and return how many of them replace none."""
+def _write(warehouse: Warehouse, source: Source, batch: Batch) -> int | None:
+    """Store the rows, and return how many of them replace none. A snapshot's are not counted."""
     rows_new = 0
     for table, rows in batch.tables.items():
         if source.key:
@@ -153,7 +157,9 @@ def _write(warehouse: Warehouse, source: Source, batch: Batch) -> int:
             warehouse.execute(f"delete from {table}")
         warehouse.insert(table, rows)
         rows_new += rows.height
-    return rows_new
+    if batch.write:
+        return batch.write()
+    return rows_new if source.key else None
 
 
 def _by_file(batch: Batch, notes_of: Callable[[Records], list[Note]]) -> list[Note]:

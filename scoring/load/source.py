@@ -70,6 +70,8 @@ class Batch:
     unmapped: list[Note] = field(default_factory=list)
     remarks: list[str] = field(default_factory=list)
     withheld: set[str] = field(default_factory=set)  # ids of people who may not be stored
+    # Stores what is too large for `tables`. Where it merges rows, it returns how many are new.
+    write: Callable[[], int | None] | None = None
 
 
 @dataclass(frozen=True)

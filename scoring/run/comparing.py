@@ -15,7 +15,7 @@ from scoring.evaluate.selection import Choice, choose
 from scoring.store.model_records import record_results
 from scoring.store.task_data import TaskData
 from scoring.train.candidates import BASELINE, Candidate, task_candidates
-from scoring.train.fitting import needed_columns
+from scoring.train.inputs import needed_columns
 
 
 def backtest_task(

@@ -8,6 +8,7 @@ import polars as pl
 from scoring.console import say, warn
 from scoring.errors import NotReadyError, PorchlightError
 from scoring.evaluate import drift, monitoring
+from scoring.run.form_tables import form_tables
 from scoring.run.listing import make_list
 from scoring.run.publishing import publish_with_report
 from scoring.run.tasks import Built, has_failures
@@ -15,7 +16,7 @@ from scoring.run.training import Trained, current_model, train
 from scoring.store.results import Run, write_run
 from scoring.store.retention import apply_retention
 from scoring.store.spans import read_spans, stale_at, staleness
-from scoring.store.task_data import DAY, ELIGIBLE, PENDING, TaskData
+from scoring.store.task_data import DAY, ELIGIBLE, IN_HISTORY, PENDING, TaskData
 from scoring.store.warehouse import QueryError
 from scoring.train.model import Model
 
@@ -47,6 +48,9 @@ def run_nightly(built: Built, names: Sequence[str], *, force: bool = False) -> O
             apply_retention(built.warehouse, built.workspace.settings, run.task, run.as_of)
     tasks = built.workspace.settings.tasks
     audiences = {tasks[name].audience for name in names if runs[name].status != "failed"}
+    listed = [tasks[name] for name in names if runs[name].status == "succeeded"]
+    for notice in dict.fromkeys(task.notice.strip() for task in listed if task.notice):
+        say(notice)
     publish_with_report(built, audiences)
     return Outcome(has_failures(stopped), any(run.is_stale for run in runs.values()))
 
@@ -73,16 +77,22 @@ def _run_task(data: TaskData, run: Run, *, force: bool) -> None:
     run.reason = staleness(data.spans, as_of=data.as_of, max_age_days=max_age_days)
     run.is_stale = run.reason is not None
     tables = make_list(data, trained.model, rows, run)
-    scores = tables["scored.latest"] = tables["scored.scores"]
+    tables |= form_tables(data, trained.model_id, trained.model)
+    scores = tables["scored.latest"]
     tables["scored.forecasts"] = _new_forecasts(data, rows, scores)
     checks += _list_checks(data, trained, rows, scores)
     write_run(data.warehouse, run, tables | {"scored.drift": _as_table(checks)})
 
     marker = " (demo data)" if run.is_demo else ""
+    kind = "rows" if data.task.keys.time else "new or changed rows"
     say(
-        f"{data.name}: scored {run.rows_scored:,} rows through {data.as_of}{marker} with "
+        f"{data.name}: scored {run.rows_scored:,} {kind} through {data.as_of}{marker} with "
         f"{trained.model.candidate.name}, and flagged {run.rows_flagged:,}."
     )
+    if data.task.always_flag or data.task.min_answered:
+        counts = scores.sort("rank").group_by("status", maintain_order=True).len().rows()
+        parts = ", ".join(f"{count:,} {status.replace('_', ' ')}" for status, count in counts)
+        say(f"{data.name}: the list holds {parts or 'nobody'}.")
     if run.is_stale:
         warn(f"{data.name}: the list is stale, because {run.reason}.")
 
@@ -105,7 +115,9 @@ def _checked_rows(
     checks = monitoring.size_checks(data, len(rows))
     if model:
         rows = model.prepare(rows)
-        checks += [drift.breakage_check(model, rows)] if len(rows) else []
+        # With `min_answered`, blank rows are marked one by one, and the others must get through.
+        if len(rows) and not data.task.min_answered:
+            checks.append(drift.breakage_check(model, rows))
     if not force and any(check.status == "broken" for check in checks):
         raise BrokenFeedError(checks)
     return rows, checks
@@ -115,10 +127,13 @@ def _list_checks(
     data: TaskData, trained: Trained, rows: pl.DataFrame, scores: pl.DataFrame
 ) -> list[drift.Check]:
     checks = monitoring.overlap_checks(data, scores.filter("flagged")["entity_id"])
+    if not rows[IN_HISTORY].all():
+        # The training rows would hide a change in the others.
+        rows, scores = rows.filter(~rows[IN_HISTORY]), scores.filter(~rows[IN_HISTORY])
     if len(rows):
         checks += drift.input_checks(trained.model, rows)
-    if len(rows) and trained.model.calibration:
-        checks += drift.score_checks(trained.model, scores["score"].to_numpy())
+    if scores["score"].count():
+        checks += drift.score_checks(trained.model, scores["score"].drop_nulls().to_numpy())
     return checks + monitoring.live_checks(data)
 
 

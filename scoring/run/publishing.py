@@ -10,7 +10,7 @@ from scoring.store.publish import publish
 
 def publish_with_report(built: Built, audiences: Collection[str]) -> list[str]:
     """Returns those of the audiences that have data."""
-    published = publish(built.workspace, built.warehouse, built.catalog, audiences)
+    published = publish(built.workspace, built.warehouse, audiences)
     for page in write_reports(built.workspace, built.warehouse, published):
         say(f"Report: {page.relative_to(built.workspace.root)}")
     return published

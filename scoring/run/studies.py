@@ -3,23 +3,25 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import replace
+from importlib.util import find_spec
 from itertools import product
 
 import polars as pl
 
 from scoring.console import say
-from scoring.errors import PorchlightError, suggest
+from scoring.errors import NotReadyError, PorchlightError, suggest
 from scoring.evaluate.backtest import Backtest
 from scoring.evaluate.folds import Period, make_folds
+from scoring.evaluate.metrics import COUNTS, selectable_metrics
 from scoring.evaluate.results import metric_tables
 from scoring.run.comparing import too_short
 from scoring.settings.tasks import Study
 from scoring.store.catalog import read_catalog
 from scoring.store.project import dbt_variables
 from scoring.store.scratch import rebuilt_as_of
-from scoring.store.task_data import TaskData
-from scoring.train.candidates import task_candidates
-from scoring.train.fitting import needed_columns
+from scoring.store.task_data import LABEL, TaskData
+from scoring.train.candidates import Candidate, task_candidates
+from scoring.train.inputs import needed_columns
 
 
 def run_study(data: TaskData, name: str) -> pl.DataFrame:
@@ -35,28 +37,48 @@ def run_study(data: TaskData, name: str) -> pl.DataFrame:
             f"studies.{name}", f"'{variable}' is no dbt variable. {suggest(variable, known)}"
         )
 
+    metrics = [*selectable_metrics(data.task.backtest), *COUNTS, "base_rate"]
+    for metric in set(study.metrics or ()) - set(metrics):
+        raise data.mistake(
+            f"studies.{name}", f"'{metric}' is no metric. {suggest(metric, metrics)}"
+        )
+
     parts = []
     for values in product(*study.vars.values()):
         variables = dict(zip(study.vars, values, strict=True))
         variant = ", ".join(f"{key}={value}" for key, value in variables.items())
         with _as_studied(data, study, variables) as studied:
-            candidates = task_candidates(studied)
+            candidates = _installed(task_candidates(studied))
             history = studied.history(needed_columns(studied, candidates))
+            if study.max_rows and history[LABEL].count() > study.max_rows:
+                raise NotReadyError(f"it is for at most {study.max_rows:,} labelled rows")
             if folds := make_folds(history, studied.task, Period(), hindsight=study.hindsight):
                 backtest = Backtest(studied, history, folds, candidates, threshold=study.threshold)
-                metrics = metric_tables(backtest, references=[])["scored.metrics"]
-                parts.append(metrics.with_columns(variant=pl.lit(variant)))
+                figures = metric_tables(backtest, references=[])["scored.metrics"]
+                parts.append(figures.with_columns(variant=pl.lit(variant)))
             elif variant:
                 say(f"{variant}: left out, because {too_short(data)}.")
     if not parts:
         raise too_short(data)
 
     rows = pl.concat(parts, how="vertical_relaxed")
+    store_study(data, name, rows)
+    return rows
+
+
+def store_study(data: TaskData, name: str, rows: pl.DataFrame) -> None:
     with data.warehouse.transaction():
         earlier = "delete from scored.studies where task = $task and study = $study"
         data.warehouse.execute(earlier, task=data.name, study=name)
         data.warehouse.insert("scored.studies", rows, task=data.name, study=name)
-    return rows
+
+
+def _installed(candidates: list[Candidate]) -> list[Candidate]:
+    """A paper's other models are worth comparing even without the optional one."""
+    kept = [each for each in candidates if each.algorithm != "catboost" or find_spec("catboost")]
+    if len(kept) < len(candidates):
+        say("CatBoost is left out. Install Porchlight with its `catboost` extra to include it.")
+    return kept
 
 
 @contextmanager

@@ -2,14 +2,17 @@
 
 from dataclasses import dataclass
 
-from scoring.console import say, working
+from scoring.console import say, warn, working
 from scoring.errors import NotReadyError, PorchlightError
 from scoring.evaluate.folds import Period
 from scoring.evaluate.selection import Choice
+from scoring.run.cross_fitting import cross_fit
 from scoring.store.task_data import LABEL, TaskData
 from scoring.train import registry
 from scoring.train.candidates import baseline_candidate, task_candidates
-from scoring.train.fitting import Fitter, label_shortage, needed_columns, uncalibrated_rule
+from scoring.train.fitting import Fitter, uncalibrated_rule
+from scoring.train.inputs import needed_columns
+from scoring.train.labels import label_shortage
 from scoring.train.model import Model
 
 
@@ -25,6 +28,7 @@ def train(data: TaskData, choice: Choice | None = None, *, promote: bool = True)
     candidates = [baseline, choice.candidate] if choice else task_candidates(data)
     history = data.history(needed_columns(data, candidates))
     rows = history.drop_nulls(LABEL)
+    folds = None
     years = data.task.history_years
     advice = f". Export at least {years} years of records to train a model" if years else ""
     if shortage := label_shortage(data, rows[LABEL]):
@@ -40,12 +44,20 @@ def train(data: TaskData, choice: Choice | None = None, *, promote: bool = True)
             untested = f"the history is too short to test a model against it{advice}"
             choice = compare(data, history, candidates, Period()) or Choice(baseline, untested)
         with working(f"Training {data.name}"):
-            model = Fitter(data, rows).fit(choice.candidate)
+            if data.task.keys.time or choice.candidate.rule:
+                model = Fitter(data, rows).fit(choice.candidate)
+            else:
+                model, folds = cross_fit(data, rows, choice)
     with data.warehouse.transaction():
-        model_id = registry.register(data, model, rows, reason=choice.reason)
+        model_id = registry.register(data, model, rows, reason=choice.reason, folds=folds)
         if promote:
             registry.promote(data, model_id)
     say(f"{data.name}: trained {choice.candidate.name} as {model_id}, because {choice.reason}.")
+    for name, reason in model.leaks.items():
+        warn(f"{data.name}: kept {name} out of the model, because {reason}.")
+    if model.picks:
+        names = ", ".join(each.feature for each in model.picks)
+        say(f"{data.name}: its short form has {len(model.picks)} questions: {names}.")
     return Trained(model_id, model)
 
 
@@ -70,7 +82,7 @@ def current_model(data: TaskData) -> tuple[Trained | None, bool]:
     has_changed = latest.task_fingerprint != registry.task_fingerprint(data)
     # A longer export adds days at the start, as a newer one does at the end.
     new_days = max(data.as_of - latest.promoted_on, latest.history_from - data.from_on).days
-    is_due = has_changed or new_days >= data.task.retrain_days
+    is_due = has_changed or (bool(data.task.keys.time) and new_days >= data.task.retrain_days)
     if library := registry.upgraded_library(data.warehouse, latest.model_id):
         candidate = registry.recorded_candidate(data.warehouse, latest.model_id)
         refit = Choice(candidate, f"{latest.model_id} was stored by another version of {library}")

@@ -1,10 +1,19 @@
 """How scoring.yml names the models that a task compares."""
 
-from typing import Any, Self
+from typing import Annotated, Any, Literal, Self
 
-from pydantic import Field, PositiveInt, model_validator
+from pydantic import BeforeValidator, Field, NonNegativeInt, PositiveInt, model_validator
 
 from scoring.settings.yaml_file import Section
+
+Imputation = Literal["mean", "knn"]
+Resampling = Literal[
+    "smote", "borderline_smote", "svm_smote", "adasyn", "near_miss_1", "near_miss_2", "near_miss_3"
+]
+
+
+def _as_list(value: Any) -> Any:
+    return value if isinstance(value, list) else [value]
 
 
 class Range(Section):
@@ -21,6 +30,15 @@ class Range(Section):
         return self
 
 
+class Select(Section):
+    """Reduce the inputs to a short form, on the training rows alone."""
+
+    by: "CandidateEntry | None" = Field(default=None, description="XGBoost, unless given")
+    shap_top: PositiveInt = 27
+    anchored_rows: NonNegativeInt = Field(default=100, description="0 stops after the SHAP step")
+    at_most: PositiveInt | None = None
+
+
 class CandidateEntry(Section):
     """One entry of `candidates` or `presets`. It may stand for many models."""
 
@@ -31,6 +49,11 @@ class CandidateEntry(Section):
     members: list["CandidateEntry"] = []
     without: list[str] = Field(default=[], description="Feature groups to leave out")
     only: list[str] = Field(default=[], description="The inputs to use, with * as a wildcard")
+    impute: Imputation | None = None
+    resample: Annotated[list[Resampling | None], BeforeValidator(_as_list), Field(min_length=1)] = [
+        None
+    ]
+    select: Select | None = None
     grid: dict[str, list[Any] | Range] = {}
     sample: PositiveInt | None = Field(default=None, description="Try this many grid points")
     leave_out_each_group: bool = False

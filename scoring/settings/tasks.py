@@ -67,6 +67,8 @@ class Study(Section):
     folds: Folds | None = None
     threshold: Share | None = Field(default=None, description="Flag at this uncalibrated output")
     hindsight: bool = Field(default=False, description="Train on labels not yet known")
+    metrics: list[str] | None = Field(default=None, description="The ones to print")
+    max_rows: PositiveInt | None = Field(default=None, description="With more, it is skipped")
     vars: dict[Name, Annotated[list[int | float], Field(min_length=1)]] = {}
 
 
@@ -76,10 +78,13 @@ class Task(Section):
     features: str
     labels: str
     keys: Keys
+    history: Sql = True
     cohort: Sql = True
     eligible: Sql = True
     pending: Sql = True
     flag: Flag = Flag(share=0.2)
+    always_flag: Sql = False
+    min_answered: Share | None = Field(default=None, description="Of the model's usual inputs")
     confident_precision: Share | None = None
     baseline: str
     candidates: list[CandidateEntry] = [
@@ -91,6 +96,9 @@ class Task(Section):
     until_trained: Literal["skip", "baseline"] = "skip"
     history_years: PositiveInt | None = Field(default=None, description="The export to ask for")
     use_audit: list[str] = Field(default=[], description="Audit columns that models may see")
+    without: list[str] = Field(default=[], description="Feature groups that no model may see")
+    not_leaks: list[str] = Field(default=[], description="Inputs that the leak guard lets through")
+    validation: str | None = Field(default=None, description="A features model with a `label`")
     topics: dict[str, Annotated[int, Field(ge=2)]] = {}
     reasons: PositiveInt = 10
     explain: Explain = Explain()

@@ -6,7 +6,6 @@ from scoring.settings.workspace import Settings
 from scoring.store.catalog import Catalog, Table
 from scoring.store.warehouse import literal, quote
 
-PUBLISHED_ROLES = ("key", "input", "context", "audit")
 # The columns of scored tables that quote features' values.
 _QUOTING = {
     "explanations": {"value", "wording"},
@@ -14,6 +13,9 @@ _QUOTING = {
     "anchors": {"rule", "rule_sql"},
 }
 EVERY_AUDIENCE = "*"
+# A row of these gives an answer away even without its value, as by the sign of a weight.
+_ABOUT_ANSWERS = ("explanations", "global_explanations", "drift")
+_QUOTED_NAME = '"([^"]+)"'
 
 
 @dataclass(frozen=True)
@@ -73,6 +75,10 @@ class Audience:
         where = "true"
         if table.schema == "scored":
             where = _among("task", self.tasks)
+            if table.name in _ABOUT_ANSWERS:
+                where += f" and {self._is_shown('feature')}"
+            if table.name == "explanation_fits":
+                cells["remainder"] = f"{self._remainder()} as remainder"
             for name in cells.keys() & _QUOTING.get(table.name, ()):
                 cells[name] = (
                     f"case when not {self._quotes_withheld(table)} then {name} end as {name}"
@@ -81,8 +87,8 @@ class Audience:
             is_shown = _among(
                 "table_schema || '.' || table_name", [str(each) for each in self.tables]
             )
-            where = f"{is_shown} and {_among('role', list(PUBLISHED_ROLES))}"
-        return f"select {', '.join(cells.values())} from {source} where {where}"
+            where = f"{is_shown} and is_published"
+        return f"select {', '.join(cells.values())} from {source} as own where {where}"
 
     def _quotes_withheld(self, table: Table) -> str:
         """SQL for the rows that quote a column which has been made private since their run."""
@@ -93,25 +99,66 @@ class Audience:
             f"task = {literal(task)} and contains(rule_sql, {literal(quote(column))})"
             for task, column in withheld
         ]
+        # A fold's model selects its own questions, which may not be on the short form.
+        named = f"regexp_extract_all(rule_sql, {literal(_QUOTED_NAME)}, 1)"
+        tests += [
+            f"task = {literal(task)} and not list_has_all({_texts(columns)}, {named})"
+            for task, columns in self._on_questionnaires().items()
+        ]
         return f"({' or '.join(tests) or 'false'})"
 
     def _is_named_by(self, mart: Table) -> bool:
         """A mart for every audience may read only the scored tables, which each has a part of."""
         return mart.audience == self.name or (mart.audience == EVERY_AUDIENCE and not mart.sources)
 
+    def _is_shown(self, feature: str) -> str:
+        tests = [
+            f"(task <> {literal(task)} or {feature} is null or {_among(feature, columns)})"
+            for task, columns in self._on_questionnaires().items()
+        ]
+        return " and ".join(tests) or "true"
+
+    def _remainder(self) -> str:
+        """SQL that keeps the parts adding up where reasons are left out."""
+        if not (tasks := list(self._on_questionnaires())):
+            return "remainder"
+        listed = f"""
+            select sum(weight) from scored.explanations as reasons
+            where reasons.run_id = own.run_id and reasons.entity_id = own.entity_id
+                and reasons.method = own.method and {self._is_shown("reasons.feature")}
+        """
+        return (
+            f"if({_among('task', tasks)}, output - base_value - coalesce(({listed}), 0), remainder)"
+        )
+
+    def _on_questionnaires(self) -> dict[str, list[str]]:
+        """Those tasks' published columns. Old runs may name questions that no table has now."""
+        return {
+            name: published_columns(table)
+            for name, table in self._feature_tables().items()
+            if any(column.is_question for column in table.columns.values())
+        }
+
+    def _feature_tables(self) -> dict[str, Table]:
+        names = {name: f"features.{self.settings.tasks[name].features}" for name in self.tasks}
+        return {name: self.catalog[table] for name, table in names.items() if table in self.catalog}
+
     def _withheld_features(self) -> list[tuple[str, str]]:
         return [
             (name, column.name)
-            for name in self.tasks
-            if (table := self.catalog.get(f"features.{self.settings.tasks[name].features}"))
+            for name, table in self._feature_tables().items()
             for column in table.columns.values()
-            if column.role not in PUBLISHED_ROLES
+            if not column.is_published and not column.is_question
         ]
 
 
 def published_columns(table: Table) -> list[str]:
-    return [name for name, column in table.columns.items() if column.role in PUBLISHED_ROLES]
+    return [name for name, column in table.columns.items() if column.is_published]
 
 
 def _among(expression: str, texts: list[str]) -> str:
-    return f"list_contains([{', '.join(map(literal, texts))}]::varchar[], {expression})"
+    return f"list_contains({_texts(texts)}, {expression})"
+
+
+def _texts(texts: list[str]) -> str:
+    return f"[{', '.join(map(literal, texts))}]::varchar[]"

@@ -1,8 +1,18 @@
 """What dbt recorded about the built tables and their columns."""
 
+import json
 from dataclasses import dataclass
 
 from scoring.store.warehouse import Warehouse, quote
+
+
+@dataclass(frozen=True)
+class Option:
+    """One of a question's answers."""
+
+    value: str
+    label: str
+    always_flags: bool
 
 
 @dataclass(frozen=True)
@@ -13,6 +23,13 @@ class Column:
     group: str
     description: str
     phrase: str | None
+    is_published: bool = False
+    is_question: bool = False
+    options_json: str | None = None
+
+    @property
+    def options(self) -> list[Option]:
+        return [Option(**each) for each in json.loads(self.options_json or "[]")]
 
 
 @dataclass(frozen=True)
@@ -56,7 +73,10 @@ def read_catalog(warehouse: Warehouse) -> Catalog:
                     'role': role,
                     'group': coalesce(feature_group, 'other'),
                     'description': coalesce(nullif(catalog.description, ''), column_name),
-                    'phrase': phrase
+                    'phrase': phrase,
+                    'is_published': is_published,
+                    'is_question': is_question,
+                    'options_json': options
                 }
                 order by column_index
             ) as "columns"

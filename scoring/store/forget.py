@@ -65,7 +65,8 @@ def retire_models(workspace: Workspace, warehouse: Warehouse, source: str) -> li
     own = Scope.of(workspace, warehouse, source).is_own_task
     tasks = warehouse.frame(f"select distinct task from scored.models where {own} order by task")
     with warehouse.transaction():
-        for table in ("meta.model_files", "meta.promotions", *MODEL_RECORDS, "scored.models"):
+        private = ("meta.model_files", "meta.fold_members", "meta.promotions")
+        for table in (*private, *MODEL_RECORDS, "scored.models"):
             warehouse.execute(
                 f"delete from {table} where model_id in "
                 f"(select model_id from scored.models where {own})"

@@ -6,7 +6,7 @@ from pathlib import Path
 from scoring.console import say, warn, working
 from scoring.settings.workspace import Workspace
 from scoring.store.audiences import Audience, published_columns
-from scoring.store.catalog import Catalog, Table
+from scoring.store.catalog import Table, read_catalog
 from scoring.store.published import parquet_folder, reading
 from scoring.store.sharing import share, warn_if_unreachable
 from scoring.store.spans import read_spans
@@ -17,11 +17,11 @@ from scoring.store.warehouse import Warehouse, literal, quote
 STORAGE_VERSION = "v1.0.0"
 
 
-def publish(
-    workspace: Workspace, warehouse: Warehouse, catalog: Catalog, audiences: Iterable[str]
-) -> list[str]:
+def publish(workspace: Workspace, warehouse: Warehouse, audiences: Iterable[str]) -> list[str]:
     """Publish those of the audiences that have data, and return them."""
     loaded = read_spans(warehouse).keys()
+    # Read anew, since a run can change which questions are on a short form.
+    catalog = read_catalog(warehouse)
     published = []
     for name in sorted(audiences):
         audience = Audience(name, workspace.settings, catalog)

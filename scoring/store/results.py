@@ -14,6 +14,15 @@ from scoring.store.warehouse import Warehouse, utc_now
 EXPLANATIONS = ("scored.explanations", "scored.explanation_fits", "scored.anchors")
 # Tables that explain a run's scores, and go when a later run of the day replaces those.
 RUN_DETAILS = (*EXPLANATIONS, "scored.drift")
+# Tables of which a task has one version, which the next run to write it replaces.
+_CURRENT = (
+    *("scored.latest", "scored.global_explanations", "meta.listed", "scored.leaks"),
+    *(f"scored.short_form{part}" for part in ("", "_options", "_correlations", "_performance")),
+)
+# SQL, for a table named `own`. A task without a time keeps rows of old runs on its list.
+_IS_ON_THE_LIST = """exists (
+    from scored.latest where latest.run_id = own.run_id and latest.entity_id = own.entity_id
+)"""
 
 
 @dataclass
@@ -41,32 +50,43 @@ def write_run(warehouse: Warehouse, run: Run, tables: dict[str, pl.DataFrame]) -
     keys = {"task": run.task, "run_id": run.run_id, "as_of": run.as_of, "model_id": run.model_id}
     has_list = run.status in {"succeeded", "replayed"}
     with warehouse.transaction():
-        if has_list:
-            _remove_day(warehouse, run)
-        if run.status == "succeeded":
-            for table in ("scored.latest", "scored.global_explanations"):
-                warehouse.execute(f"delete from {table} where task = $task", task=run.task)
         warehouse.insert_row("scored.runs", **asdict(run))
         for table, rows in tables.items():
-            columns = next(each.types for each in stored_tables() if str(each) == table)
-            warehouse.insert(table, rows, **{key: keys[key] for key in keys if key in columns})
+            if table in _CURRENT:
+                warehouse.execute(f"delete from {table} where task = $task", task=run.task)
+            types = next(each.types for each in stored_tables() if str(each) == table)
+            shared = {key: keys[key] for key in keys if key in types and key not in rows.columns}
+            warehouse.insert(table, rows, **shared)
         if has_list:
+            _remove_day(warehouse, run)
             _verify(warehouse, run)
 
 
 def _remove_day(warehouse: Warehouse, run: Run) -> None:
-    same_day = "select run_id from scored.runs where task = $task and as_of = $as_of"
+    """The day's earlier runs go, but for those of their rows that still stand on the list."""
+    earlier = (
+        "select run_id from scored.runs where task = $task and as_of = $as_of and run_id <> $id"
+    )
     for table in ("scored.scores", *RUN_DETAILS):
+        is_replaced = "true" if table == "scored.drift" else f"not {_IS_ON_THE_LIST}"
         warehouse.execute(
-            f"delete from {table} where run_id in ({same_day})", task=run.task, as_of=run.as_of
+            f"delete from {table} as own where run_id in ({earlier}) and {is_replaced}",
+            task=run.task,
+            as_of=run.as_of,
+            id=run.run_id,
         )
 
 
 def _verify(warehouse: Warehouse, run: Run) -> None:
+    whole_list = "scored.latest" if run.status == "succeeded" else "scores"
     [checks] = warehouse.rows(
-        """
+        f"""
         with
-        scores as (from scored.scores where task = $task and as_of = $as_of),
+        scores as (from scored.scores where run_id = $run_id),
+        whole_list as (from {whole_list} where task = $task),
+        unscored as (
+            from scores where score is null and status in ('incomplete', 'always_flagged')
+        ),
         sums as (
             select entity_id, sum(weight) as weight from scored.explanations
             where run_id = $run_id and method = 'shap' group by entity_id
@@ -79,15 +99,17 @@ def _verify(warehouse: Warehouse, run: Run) -> None:
         )
         select
             count(*) = $rows and count(distinct entity_id) = $rows as "one score for each row",
-            count(*) filter (score between 0 and 1) = $rows * $has_scores::integer
+            count(*) filter (score between 0 and 1)
+                = ($rows - (select count(*) from unscored)) * $has_scores::integer
                 as "scores between 0 and 1",
-            count(distinct rank) = coalesce(max(rank), 0) as "ranks without gaps",
-            count(distinct rank) = count(rank) as "ranks without repeats",
-            (select count(*) from explained) = $rows as "reasons that add up"
+            (select count(distinct rank) = coalesce(max(rank), 0) from whole_list)
+                as "ranks without gaps",
+            (select count(distinct rank) = count(rank) from whole_list) as "ranks without repeats",
+            count(*) filter (entity_id in (from explained union select entity_id from unscored))
+                = $rows as "reasons that add up"
         from scores
         """,
         task=run.task,
-        as_of=run.as_of,
         run_id=run.run_id,
         rows=run.rows_scored,
         has_scores=run.base_rate is not None,

@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from dataclasses import dataclass
 from datetime import date
+from difflib import get_close_matches
 from functools import cached_property
 from typing import Self
 
@@ -21,6 +22,8 @@ ENTITY = "_entity"
 DAY = "_day"
 ELIGIBLE = "_eligible"
 PENDING = "_pending"
+ALWAYS = "_always"
+IN_HISTORY = "_in_history"
 LABEL = "_label"
 KNOWN_ON = "_known_on"
 MANUAL = "_manual"
@@ -75,7 +78,7 @@ class TaskData:
         return [
             each
             for each in self._with_role("input", "audit")
-            if each.role == "input" or each in opted_in
+            if (each.role == "input" or each in opted_in) and each.group not in self.task.without
         ]
 
     @property
@@ -116,7 +119,7 @@ class TaskData:
         return rows
 
     def history(self, columns: Iterable[str]) -> pl.DataFrame:
-        """Every row, with its label where that is known by the data's last day."""
+        """The rows to learn from, each with its label if known by the data's last day."""
         chosen_by_staff, manual_join = "null::boolean", ""
         if manual := self.task.backtest.manual_review:
             table = _find_table(self.catalog, self.name, "labels", manual)
@@ -129,7 +132,7 @@ class TaskData:
                 labels.label as {LABEL},
                 labels.known_on as {KNOWN_ON},
                 {chosen_by_staff} as {MANUAL}
-            from ({self._select(columns, where=True)}) as feature_rows
+            from ({self._select(columns, where=self.task.history)}) as feature_rows
             {self._join(self.labels, "labels")}
             {manual_join}
             order by feature_rows.{DAY}, feature_rows.{ENTITY}
@@ -142,6 +145,21 @@ class TaskData:
         if not rows[LABEL].drop_nulls().is_in([0.0, 1.0]).all():
             raise self.mistake("labels", f"{self.labels}.label must be 0 or 1.")
         return rows
+
+    @cached_property
+    def labelled_fingerprint(self) -> int:
+        """Changes with any input or label of the labelled rows."""
+        rows = self.history(column.name for column in self.inputs).drop_nulls(LABEL)
+        return int(rows.drop(KNOWN_ON, ALWAYS).hash_rows().to_numpy().sum())
+
+    def validation_rows(self) -> pl.DataFrame:
+        """Another population's labelled rows, with those of the inputs that it has."""
+        if not self.task.validation:
+            raise self.mistake("validation", "name a features model with a `label` column.")
+        table = _find_table(self.catalog, self.name, "features", self.task.validation)
+        shared = [quote(each.name) for each in self.inputs if each.name in table.columns]
+        columns = ", ".join([f"label::double as {LABEL}", *shared])
+        return self.warehouse.frame(f"select {columns} from {table.sql} where label in (0, 1)")
 
     def known_labels(self, table: Table) -> str:
         """SQL for a table's labels known by $as_of. Its day is null if the entity is its key."""
@@ -174,6 +192,8 @@ class TaskData:
                 {quote(task.keys.time) if task.keys.time else "null"}::date as {DAY},
                 coalesce(({task.eligible}\n)::boolean, false) as {ELIGIBLE},
                 coalesce(({task.pending}\n)::boolean, false) as {PENDING},
+                coalesce(({task.always_flag}\n)::boolean, false) as {ALWAYS},
+                coalesce(({task.history}\n)::boolean, false) as {IN_HISTORY},
                 {", ".join(map(quote, dict.fromkeys(columns)))}
             from {self.features.sql}
             where ({where}\n)
@@ -196,7 +216,12 @@ class TaskData:
         for name in task.use_audit:
             if self.column(name, "use_audit").role != "audit":
                 raise self.mistake("use_audit", f"'{name}' is not an audit column.")
-        for setting in ("cohort", "eligible", "pending"):
+        groups = {column.group for column in self.features.columns.values()}
+        for group in set(task.without) - groups:
+            # A group may be absent, as ideation is from some forms, but a slip would let it in.
+            if near := get_close_matches(group, groups, n=1, cutoff=0.8):
+                raise self.mistake("without", f"'{group}' is no group. Did you mean '{near[0]}'?")
+        for setting in ("history", "cohort", "eligible", "pending", "always_flag"):
             self.columns_in(getattr(task, setting), setting)
 
 

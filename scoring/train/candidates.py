@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from fnmatch import fnmatchcase
+from itertools import product
 from typing import Any
 
 from pydantic import BaseModel, ConfigDict
@@ -10,7 +11,7 @@ from scipy import stats
 from sklearn.model_selection import ParameterGrid, ParameterSampler
 
 from scoring.errors import suggest
-from scoring.settings.candidates import CandidateEntry, Range
+from scoring.settings.candidates import CandidateEntry, Imputation, Range, Resampling
 from scoring.store.task_data import TaskData
 from scoring.train.algorithms import ALGORITHMS, Estimator, Vote
 from scoring.train.encoding import Slot
@@ -22,6 +23,17 @@ BASELINE = "baseline"
 MANUAL_REVIEW = "manual_review"
 SELECTED = "selected"
 _MAX_CANDIDATES = 500
+
+
+class Selector(BaseModel):
+    """A candidate's selection step."""
+
+    model_config = ConfigDict(frozen=True)
+
+    by: "Candidate"
+    shap_top: int
+    anchored_rows: int
+    at_most: int | None
 
 
 class Candidate(BaseModel):
@@ -36,6 +48,9 @@ class Candidate(BaseModel):
     members: list["Candidate"] = []
     without: list[str] = []
     only: list[str] = []
+    impute: Imputation | None = None
+    resample: Resampling | None = None
+    select: Selector | None = None
 
     def uses(self, feature: Feature) -> bool:
         is_named = any(fnmatchcase(feature.name, pattern) for pattern in self.only or ["*"])
@@ -86,16 +101,20 @@ def _expand(data: TaskData, entry: CandidateEntry) -> Iterator[Candidate]:
     )
     _check(data, name, entry, groups)
     members = [each for member in entry.members for each in _expand(data, member)]
-    if any(
-        member.algorithm in {"rule", "dummy"} or member.without or member.only for member in members
-    ):
+    if not all(map(_is_plain, members)):
         raise data.mistake(
             "candidates", f"no member of {name} can be a rule or dummy, or choose its inputs."
         )
+    if any(member.impute or member.resample for member in members):
+        raise data.mistake(
+            "candidates", f"give `impute` and `resample` to {name}, not its members."
+        )
 
     defaults = {} if entry.rule else ALGORITHMS[entry.algorithm].defaults
-    for point in _search_points(data, entry):
-        label = ", ".join(f"{key}={value}" for key, value in sorted(point.items()))
+    selector = _selector(data, name, entry)
+    for point, resample in product(_search_points(data, entry), entry.resample):
+        varied = point | ({"resample": resample} if resample and len(entry.resample) > 1 else {})
+        label = ", ".join(f"{key}={value}" for key, value in sorted(varied.items()))
         whole = Candidate(
             name=f"{name}({label})" if label else name,
             algorithm=entry.algorithm,
@@ -104,6 +123,9 @@ def _expand(data: TaskData, entry: CandidateEntry) -> Iterator[Candidate]:
             members=members,
             without=entry.without,
             only=entry.only,
+            impute=entry.impute,
+            resample=resample,
+            select=selector,
         )
         yield whole
         for group in groups if entry.leave_out_each_group else ():
@@ -113,6 +135,21 @@ def _expand(data: TaskData, entry: CandidateEntry) -> Iterator[Candidate]:
                     "without": [*entry.without, group],
                 }
                 yield whole.model_copy(update=change)
+
+
+def _is_plain(candidate: Candidate) -> bool:
+    chooses_inputs = candidate.without or candidate.only or candidate.select
+    return candidate.algorithm not in {"rule", "dummy"} and not chooses_inputs
+
+
+def _selector(data: TaskData, name: str, entry: CandidateEntry) -> Selector | None:
+    if not entry.select:
+        return None
+    by, *others = _expand(data, entry.select.by or CandidateEntry(algorithm="xgboost"))
+    if others or not _is_plain(by):
+        raise data.mistake("candidates", f"{name} must select by one model of all its inputs.")
+    by = by.model_copy(update={"impute": by.impute or entry.impute})
+    return Selector(by=by, **entry.select.model_dump(exclude={"by"}))
 
 
 def _apply_presets(data: TaskData, entry: CandidateEntry) -> CandidateEntry:
@@ -135,6 +172,8 @@ def _check(data: TaskData, name: str, entry: CandidateEntry, groups: list[str]) 
         refuse(f"{name} needs either an algorithm or a `rule` in SQL.")
     if (entry.algorithm == "vote") != bool(entry.members):
         refuse(f"{name}: a vote needs `members`, and nothing else takes them.")
+    if entry.rule and (entry.select or entry.impute or any(entry.resample)):
+        refuse(f"{name} is a rule, so it takes no `select`, `impute` or `resample`.")
     for setting in (*entry.settings, *entry.grid):
         known = () if entry.rule else ALGORITHMS[entry.algorithm].setting_names()
         if setting not in known:
@@ -144,7 +183,7 @@ def _check(data: TaskData, name: str, entry: CandidateEntry, groups: list[str]) 
         if not any(fnmatchcase(each, pattern) for each in inputs):
             refuse(f"no input matches '{pattern}'. {suggest(pattern, inputs)}")
     for group in entry.without:
-        if group not in {TOPIC_GROUP, *groups}:
+        if group not in {TOPIC_GROUP, *groups, *data.task.without}:
             refuse(f"'{group}' is no feature group. {suggest(group, groups)}")
 
 

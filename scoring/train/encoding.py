@@ -9,6 +9,7 @@ import polars as pl
 
 from scoring.arrays import Floats
 from scoring.train.features import Feature
+from scoring.train.imputing import Imputer
 
 # Rarer values teach a model nothing, and could point to a person.
 _MIN_VALUE_ROWS = 5
@@ -25,6 +26,7 @@ class Slot:
 @dataclass(frozen=True)
 class Encoder:
     slots: list[Slot]
+    imputer: Imputer | None = None
 
     @classmethod
     def fit(cls, rows: pl.DataFrame, features: Sequence[Feature]) -> Self:
@@ -41,14 +43,14 @@ class Encoder:
         return cls(slots)
 
     def encode(self, rows: pl.DataFrame) -> Floats:
-        """Missing numbers are NaN. A missing or unseen category sets none of its slots."""
+        """Without an imputer, missing numbers are NaN. A missing category sets no slot."""
         schema = rows.schema
         matrix = rows.select(
             _expression(slot, schema[slot.feature]).cast(pl.Float32).alias(str(index))
             for index, slot in enumerate(self.slots)
         ).to_numpy(order="c", writable=True)
         matrix[np.isinf(matrix)] = np.nan
-        return matrix
+        return self.imputer.fill(matrix) if self.imputer else matrix
 
 
 def common_values(values: pl.Series, *, most: int = 100) -> list[str]:

@@ -3,13 +3,13 @@
 import io
 import json
 from collections.abc import Sequence
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, field
 from typing import Self
 
 import numpy as np
 import polars as pl
 
-from scoring.arrays import Floats
+from scoring.arrays import Booleans, Floats
 from scoring.store.expressions import evaluate
 from scoring.train import ranking
 from scoring.train.algorithms import Estimator
@@ -18,6 +18,7 @@ from scoring.train.calibration import Calibration
 from scoring.train.candidates import Candidate
 from scoring.train.encoding import Encoder, Slot
 from scoring.train.features import Feature
+from scoring.train.imputing import Imputer
 from scoring.train.topics import Topics
 
 
@@ -48,6 +49,16 @@ class Learned:
 
 
 @dataclass(frozen=True)
+class Pick:
+    """An input that the selection step chose, and the evidence."""
+
+    feature: str
+    shap_weight: float
+    rules_using: int | None = None
+    rule_share: float | None = None
+
+
+@dataclass(frozen=True)
 class Model:
     candidate: Candidate
     seed: int
@@ -60,6 +71,10 @@ class Model:
     held_out: pl.DataFrame
     # Training rows, with topics, that explanations and drift checks compare against.
     sample: pl.DataFrame
+    # The short form in its order, where the candidate selects one.
+    picks: list[Pick] = field(default_factory=list)
+    # Inputs kept out because they give the label away, and how they do.
+    leaks: dict[str, str] = field(default_factory=dict)
 
     @property
     def columns(self) -> list[str]:
@@ -86,6 +101,21 @@ class Model:
     def feature_names(self) -> list[str]:
         return [feature.name for feature in self.features]
 
+    def is_incomplete(self, prepared: pl.DataFrame, min_answered: float | None) -> Booleans:
+        """Which rows lack too many of its inputs, or the first on its short form.
+
+        Inputs that most training rows lack, such as follow-up questions, do not count.
+        """
+        names = [each.feature for each in self.picks] or self.feature_names
+        usual = [
+            name for name in names if self.sample[name].is_null().sum() <= len(self.sample) / 2
+        ]
+        if not min_answered or not usual:
+            return np.zeros(len(prepared), dtype=bool)
+        is_answered = np.array([prepared[name].is_not_null() for name in usual])
+        lacks_first = ~is_answered[0] & bool(self.picks)
+        return np.asarray((is_answered.mean(axis=0) < min_answered) | lacks_first)
+
     def recall_cutoff(self, recall: float | None) -> float:
         return ranking.recall_cutoff(*self._eligible_held_out(), recall) if recall else np.inf
 
@@ -95,6 +125,8 @@ class Model:
         )
 
     def _eligible_held_out(self) -> tuple[Floats, Floats]:
+        if self.held_out.is_empty():
+            return np.empty(0), np.empty(0)
         rows = self.held_out.filter("eligible")
         return rows["score"].to_numpy(), rows["label"].to_numpy()
 
@@ -106,12 +138,16 @@ class Model:
             "features": [asdict(feature) for feature in self.features],
             "topics": [asdict(topics) for topics in self.topics],
             "calibration": self.calibration and asdict(self.calibration),
+            "picks": [asdict(pick) for pick in self.picks],
+            "leaks": self.leaks,
         }
         if isinstance(self.predictor, Rule):
             parts["rule"] = asdict(self.predictor)
         else:
             parts["slots"] = [asdict(slot) for slot in self.predictor.encoder.slots]
             files["estimator"] = self.predictor.estimator.dump()
+            if imputer := self.predictor.encoder.imputer:
+                files["imputer"] = imputer.dump()
         return files | {"parts": json.dumps(parts).encode()}
 
     @classmethod
@@ -123,8 +159,9 @@ class Model:
             predictor = Rule(**parts["rule"])
         else:
             slots = [Slot(**slot) for slot in parts["slots"]]
+            imputer = Imputer.restore(files["imputer"]) if "imputer" in files else None
             predictor = Learned(
-                Encoder(slots), candidate.estimator(seed=parts["seed"], slots=slots)
+                Encoder(slots, imputer), candidate.estimator(seed=parts["seed"], slots=slots)
             )
             predictor.estimator.restore(files["estimator"])
         return cls(
@@ -136,6 +173,8 @@ class Model:
             calibration=Calibration(**parts["calibration"]) if parts["calibration"] else None,
             held_out=pl.read_parquet(files["held_out"]),
             sample=pl.read_parquet(files["sample"]),
+            picks=[Pick(**pick) for pick in parts["picks"]],
+            leaks=parts["leaks"],
         )
 
 

@@ -4,18 +4,48 @@ import math
 from fractions import Fraction
 
 import numpy as np
+import polars as pl
 
 from scoring.arrays import Booleans, Floats, Integers
 from scoring.settings.tasks import Flag
+from scoring.store.task_data import ALWAYS, ELIGIBLE
 
 _MIN_CONFIDENT_ROWS = 20
 _ONE_SIDED_95 = 1.645
 
 
+# In the order of the list.
+_STATUSES = np.array(["always_flagged", "flagged", "incomplete", "not_flagged"])
+
+
+def decide(rule: Flag, rows: pl.DataFrame) -> pl.DataFrame:
+    """The rank, flag and status of rows with an output, score, cutoff and is_incomplete.
+
+    Rows that are always flagged or incomplete are flagged over and above any capacity.
+    """
+    output, always = rows["output"].to_numpy(), rows[ALWAYS].to_numpy()
+    eligible, is_incomplete = rows[ELIGIBLE].to_numpy(), rows["is_incomplete"].to_numpy()
+    contest = rank(output, eligible & ~always & ~is_incomplete)
+    by_score = flag(rule, contest, rows["score"].to_numpy(), rows["cutoff"].to_numpy())
+    group = np.select([always, by_score, is_incomplete], [0, 1, 2], 3)
+    order = np.lexsort((np.where(is_incomplete, np.inf, -output), group))
+    is_listed = eligible | always
+    return pl.DataFrame(
+        {
+            "rank": pl.Series(_places(order, is_listed)).replace(0, None),
+            "flagged": is_listed & (group < 3),
+            "status": pl.Series(_STATUSES[group], dtype=pl.String),
+        }
+    )
+
+
 def rank(output: Floats, eligible: Booleans) -> Integers:
     """Ranks from 1, and 0 for rows that are not eligible. Of tied rows, the earlier goes first."""
-    order = np.argsort(-output, kind="stable")
-    ranks = np.zeros(len(output), dtype=np.int32)
+    return _places(np.argsort(-output, kind="stable"), eligible)
+
+
+def _places(order: Integers, eligible: Booleans) -> Integers:
+    ranks = np.zeros(len(order), dtype=np.int32)
     ranks[order[eligible[order]]] = np.arange(1, eligible.sum() + 1)
     return ranks
 

@@ -15,12 +15,12 @@ from scoring.store.project import dbt_variables
 from scoring.store.task_data import LABEL, TaskData
 from scoring.store.warehouse import Warehouse, utc_now
 from scoring.train.candidates import Candidate
-from scoring.train.fitting import may_read
+from scoring.train.inputs import may_read
 from scoring.train.model import Learned, Model
 
 # The settings that shape what is learned. Changing any other needs no new model.
 _LEARNING_SETTINGS = {"features", "labels", "keys", "eligible", "baseline", "select_by"}
-_LEARNING_SETTINGS |= {"candidates", "topics", "seed"}
+_LEARNING_SETTINGS |= {"candidates", "topics", "seed", "history", "not_leaks"}
 
 _RECORDED_LIBRARIES = (
     *("porchlight", "numpy", "polars", "scikit-learn", "skops"),
@@ -36,7 +36,18 @@ class Promotion:
     task_fingerprint: str
 
 
-def register(data: TaskData, model: Model, rows: pl.DataFrame, *, reason: str) -> str:
+@dataclass(frozen=True)
+class CrossFit:
+    """What comes with the model of a task whose training rows are also scored."""
+
+    models: dict[str, Model]  # by fold
+    members: pl.DataFrame  # entity_id, fold
+    performance: pl.DataFrame  # rows of scored.short_form_performance
+
+
+def register(
+    data: TaskData, model: Model, rows: pl.DataFrame, *, reason: str, folds: CrossFit | None = None
+) -> str:
     """Store a model and return its id. The same model on the same rows is stored once."""
     settings = model.candidate.model_dump_json(exclude_defaults=True)
     data_fingerprint = _digest(rows.hash_rows().to_numpy().tobytes())
@@ -62,9 +73,14 @@ def register(data: TaskData, model: Model, rows: pl.DataFrame, *, reason: str) -
             reason=reason,
             is_current=False,
         )
-        for name, content in model.to_files().items():
-            data.warehouse.insert_row(
-                "meta.model_files", model_id=model_id, name=name, content=content
+        _store_files(data.warehouse, model_id, model.to_files())
+        if folds:
+            performance = json.dumps(folds.performance.to_dicts()).encode()
+            _store_files(data.warehouse, model_id, {"performance": performance})
+            for fold, each in folds.models.items():
+                _store_files(data.warehouse, model_id, each.to_files(), fold)
+            data.warehouse.insert(
+                "meta.fold_members", folds.members, task=data.name, model_id=model_id
             )
         _record_for_card(data, model_id, model)
     return model_id
@@ -80,6 +96,15 @@ def _record_for_card(data: TaskData, model_id: str, model: Model) -> None:
         )
         curves = losses.with_row_index("epoch", offset=1)
         data.warehouse.insert("scored.training_curves", curves, task=data.name, model_id=model_id)
+
+
+def _store_files(
+    warehouse: Warehouse, model_id: str, files: dict[str, bytes], fold: str | None = None
+) -> None:
+    for name, content in files.items():
+        warehouse.insert_row(
+            "meta.model_files", model_id=model_id, fold=fold, name=name, content=content
+        )
 
 
 def copy_model(model_id: str, *, source: Warehouse, target: Warehouse) -> None:
@@ -117,9 +142,23 @@ def upgraded_library(warehouse: Warehouse, model_id: str) -> str | None:
     return next((name for name in libraries if trained_with.get(name) != version(name)), None)
 
 
-def load(warehouse: Warehouse, model_id: str) -> Model:
-    files = warehouse.rows("from meta.model_files where model_id = $model_id", model_id=model_id)
+def load(warehouse: Warehouse, model_id: str, fold: str | None = None) -> Model:
+    """The model or, given a row's fold in scored.scores, its twin that never saw that row."""
+    files = warehouse.rows(
+        "from meta.model_files where model_id = $id and fold is not distinct from $fold::varchar",
+        id=model_id,
+        fold=fold,
+    )
     return Model.from_files({file["name"]: file["content"] for file in files})
+
+
+def performance(warehouse: Warehouse, model_id: str) -> pl.DataFrame:
+    """The model's rows of scored.short_form_performance."""
+    stored = warehouse.value(
+        "select content from meta.model_files where model_id = $id and name = 'performance'",
+        id=model_id,
+    )
+    return pl.DataFrame(json.loads(stored or "[]"), infer_schema_length=None)
 
 
 def unfit_reason(data: TaskData, model_id: str, model: Model) -> str | None:
@@ -178,6 +217,8 @@ def task_fingerprint(data: TaskData) -> str:
         [(column.name, column.data_type, column.group) for column in data.inputs],
         [data.features.sql_fingerprint, data.labels.sql_fingerprint],
         dbt_variables(data.workspace.root),
+        # Without a time, days say nothing of whether there is more to learn.
+        None if data.task.keys.time else data.labelled_fingerprint,
     ]
     return _digest(json.dumps(definition, sort_keys=True, default=str).encode())
 

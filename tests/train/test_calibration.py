@@ -7,7 +7,7 @@ from scipy.special import expit
 
 from scoring.store.task_data import DAY, KNOWN_ON, LABEL
 from scoring.train.calibration import Calibration
-from scoring.train.fitting import split_for_calibration
+from scoring.train.labels import split_for_calibration
 
 
 def test_an_overconfident_model_gets_its_true_probabilities():

@@ -27,6 +27,7 @@ class Network(Estimator):
         "lstm_units": 4,
         "dense_layers": 6,
         "first_units": 64,
+        "first_activation": "relu",
         "other_units": 32,
         "dropout": 0.44,
         "l2": 0.00178,
@@ -77,7 +78,9 @@ class Network(Estimator):
         # The last state comes twice: as one of the steps, and as the LSTM's output.
         values = np.hstack([*states, *states[-1:], inputs["static"]])
         for layer in range(self.settings["dense_layers"]):
-            values = np.maximum(self._affine(f"dense_{layer}", values), 0)
+            values = self._affine(f"dense_{layer}", values)
+            is_sigmoid = not layer and self.settings["first_activation"] == "sigmoid"
+            values = expit(values) if is_sigmoid else np.maximum(values, 0)
         # A matrix product's last digits depend on the batch, and must not reorder tied rows.
         return self._affine("output", values)[:, 0].astype(np.float32).astype(float)
 

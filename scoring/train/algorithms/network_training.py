@@ -24,6 +24,8 @@ LOSSES = ("weighted_f1", "weighted_cross_entropy", "cross_entropy")
 
 def build_network(inputs: dict[str, Floats], settings: dict[str, Any], *, base_rate: float) -> Any:
     """A Keras model that gives log odds."""
+    if settings["first_activation"] not in {"relu", "sigmoid"}:
+        raise ValueError("first_activation must be relu or sigmoid.")
     layers = keras.layers
     entries = {name: keras.Input(values.shape[1:], name=name) for name, values in inputs.items()}
     values = entries["static"]
@@ -40,7 +42,8 @@ def build_network(inputs: dict[str, Floats], settings: dict[str, Any], *, base_r
     for layer in range(settings["dense_layers"]):
         units = settings["other_units" if layer else "first_units"]
         penalty = keras.regularizers.L2(settings["l2"])
-        values = layers.Dense(units, "relu", kernel_regularizer=penalty, name=f"dense_{layer}")(
+        activation = "relu" if layer else settings["first_activation"]
+        values = layers.Dense(units, activation, kernel_regularizer=penalty, name=f"dense_{layer}")(
             values
         )
         values = layers.Dropout(settings["dropout"])(values)

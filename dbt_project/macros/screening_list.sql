@@ -1,0 +1,51 @@
+{# A screening task's list. It starts from the forms, so a disclosure shows before any run. #}
+{% macro screening_list(task) %}
+with
+
+forms as (
+    select respondent_id, is_training, loaded_on, always_flag_reason
+    from {{ ref('survey') }}
+    where is_latest
+),
+
+latest as (
+    select * from {{ source('scored', 'latest') }}
+    where task = '{{ task }}'
+),
+
+last_run as (
+    select * from {{ source('scored', 'runs') }}
+    where task = '{{ task }}' and status = 'succeeded'
+    order by started_at desc
+    limit 1
+),
+
+rules as (
+    select run_id, entity_id, rule from {{ source('scored', 'anchors') }}
+    where task = '{{ task }}' and status = 'met' and flagged
+)
+
+select
+    latest.rank,
+    forms.respondent_id,
+    case
+        when forms.always_flag_reason is not null then 'always_flagged'
+        else coalesce(latest.status, 'not_scored')
+    end as status,
+    forms.always_flag_reason is not null or latest.flagged as flagged,
+    forms.always_flag_reason,
+    latest.score,
+    rules.rule,
+    forms.is_training,
+    forms.loaded_on,
+    latest.run_id,
+    latest.as_of,
+    last_run.is_stale,
+    last_run.stale_at,
+    last_run.is_demo
+from forms
+left join latest on forms.respondent_id = latest.entity_id
+left join rules on latest.run_id = rules.run_id and latest.entity_id = rules.entity_id
+left join last_run on true
+order by forms.always_flag_reason is null, latest.rank
+{% endmacro %}

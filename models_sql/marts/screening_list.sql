@@ -1,0 +1,1 @@
+{{ porchlight.screening_list('screening') }}

@@ -1,0 +1,95 @@
+"""Find the training questions in another file: new respondents', or a second survey's."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from scoring.errors import PorchlightError, suggest
+from scoring.load.survey.codebook import Codebook, mark_target, missing_codes
+from scoring.load.survey.layout import Shared, SurveyLayout
+from scoring.load.survey.questions import Question, describe
+from scoring.load.survey.sheet import Cells, Sheet, code_of, is_number
+
+
+def respondents_codebook(sheet: Sheet, layout: SurveyLayout, known: list[Question]) -> Codebook:
+    """Every training question, in its stored position. The file may lack most of them."""
+    mapped, missing, book = _mapped(sheet, layout, known), missing_codes(sheet, layout), Codebook()
+    by_name = {code_of(cells.header): cells for cells in sheet.columns}
+    # Q11 must not answer for Q1_1, so punctuation is ignored only in whole questions.
+    for question in known:
+        names = (question.header, question.question)
+        cells = mapped.get(question.question) or next(
+            filter(None, (by_name.get(code_of(name)) for name in names)),
+            sheet.find(question.header) if " " in question.header else None,
+        )
+        if question.role == "private":
+            cells = None
+        own = missing[cells.header] if cells else []
+        book.add(replace(question, missing=[*question.missing, *own]), cells)
+
+    found = sum(cells is not None for cells in book.columns)
+    if not found:
+        raise PorchlightError(
+            f"{sheet.file_name} has none of the training questionnaire's columns. Use the same "
+            "headers, or map them under `questions` in a layout."
+        )
+    book.remarks.append(f"Questions found: {found:,}. Other columns are not stored.")
+    pairs = zip(book.questions, book.columns, strict=True)
+    if absent := [each.header for each, cells in pairs if each.always_flags and cells is None]:
+        book.remarks.append(
+            f"The file lacks {', '.join(absent)}, so nobody in it can be flagged for those answers."
+        )
+    return book
+
+
+def validation_codebook(sheet: Sheet, layout: SurveyLayout, known: list[Question]) -> Codebook:
+    """Only what is mapped: two surveys' Q1 are seldom the same question."""
+    assert layout.target
+    mapped, missing, book = _mapped(sheet, layout, known), missing_codes(sheet, layout), Codebook()
+    target = sheet.need(layout.target.column)
+    for question in known:
+        if cells := mapped.get(question.question):
+            if cells.header == target.header:
+                raise PorchlightError(
+                    f"'{target.header}' is the target, so it cannot be a question."
+                )
+            # Recoding has dealt with missing codes, and its results may look like them.
+            is_recoded = cells is not sheet.find(cells.header)
+            book.add(replace(question, missing=[] if is_recoded else missing[cells.header]), cells)
+    book.remarks.append(f"Shared questions: {len(book.questions):,}. Other columns are not stored.")
+
+    named = [*layout.target.positive, *layout.target.negative]
+    question = describe("label", target, missing[target.header], named)
+    question.role, question.feature_group = "private", "target"
+    mark_target(question, target, layout.target, sheet.file_name)
+    book.add(question, target)
+    return book
+
+
+def _mapped(sheet: Sheet, layout: SurveyLayout, known: list[Question]) -> dict[str, Cells]:
+    usable = [each for each in known if each.role != "private"]
+    by_name = {code_of(name): each for each in usable for name in (each.header, each.question)}
+    mapped = {}
+    for name, shared in layout.questions.items():
+        if not (question := by_name.get(code_of(name))):
+            hint = suggest(name, (each.header for each in usable))
+            raise PorchlightError(
+                f"`questions` names '{name}', which is no stored question. {hint}"
+            )
+        cells = sheet.need(shared.column)
+        mapped[question.question] = _recoded(cells, shared, question) if shared.codes else cells
+    return mapped
+
+
+def _recoded(cells: Cells, shared: Shared, question: Question) -> Cells:
+    """A code that the mapping does not list is a missing answer."""
+    texts: list[str | None] = [None] * len(cells.texts)
+    numbers = np.full(len(texts), np.nan)
+    for theirs, ours in shared.codes.items():
+        number = float(ours) if is_number(ours) else np.nan
+        if not question.options_among([ours]) and (question.kind != "number" or np.isnan(number)):
+            hint = suggest(ours, (each.label for each in question.options))
+            raise PorchlightError(f"'{ours}' is not an answer to '{question.header}'. {hint}")
+        for at in np.flatnonzero(cells.is_among([theirs])):
+            texts[at], numbers[at] = ours, number
+    return Cells(cells.header, texts, numbers, cells.places)

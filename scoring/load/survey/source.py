@@ -1,0 +1,196 @@
+"""The three loads: a training questionnaire, respondents to score, and a survey to validate on."""
+
+from collections.abc import Callable, Iterator
+from pathlib import Path
+
+import numpy as np
+import polars as pl
+import pyarrow as pa
+
+from scoring.arrays import Floats
+from scoring.errors import PorchlightError
+from scoring.load.records import Records
+from scoring.load.source import Batch, Request, Source, Span
+from scoring.load.survey.codebook import Codebook, training_codebook
+from scoring.load.survey.labels import add_labels
+from scoring.load.survey.layout import SurveyLayout, Target, read_layout
+from scoring.load.survey.matching import respondents_codebook, validation_codebook
+from scoring.load.survey.questions import OTHER_CODE, Question, store_questions, stored_questions
+from scoring.load.survey.respondents import PEOPLE, identify, people_after, whole_rows
+from scoring.load.survey.sheet import Cells, read_sheet
+from scoring.load.times import today
+from scoring.store.warehouse import Warehouse
+
+_PLAIN_TARGET = Target(column="target", positive=["1"], negative=["0"])
+_CELLS_PER_INSERT = 2**23
+# Left alone, DuckDB would keep a wide table in memory until it had filled most of the machine.
+_DATABASE_MEMORY = "3GB"
+
+# For each question that the file has: what each distinct value is stored as, and the column.
+Answers = list[tuple[Floats, Cells] | None]
+
+
+def read(request: Request, warehouse: Warehouse) -> Batch:
+    for option in request.options.keys() - {"respondents", "validation"}:
+        raise PorchlightError(f"--{option.replace('_', '-')} does not apply to survey.")
+    if len(request.options) > 1:
+        raise PorchlightError("Give --respondents or --validation, not both.")
+    layout, known = read_layout(request.layout), stored_questions(warehouse)
+    if request.options and not known:
+        raise PorchlightError(
+            "Load the training questionnaire first: `score load survey FILE --layout LAYOUT`."
+        )
+    if "validation" in request.options:
+        return _validation(request, warehouse, layout, known)
+    if "respondents" in request.options:
+        return _respondents(request, warehouse, layout, known)
+    return _training(request, warehouse, layout, known)
+
+
+def _training(
+    request: Request, warehouse: Warehouse, layout: SurveyLayout, known: list[Question]
+) -> Batch:
+    if layout.questions:
+        raise PorchlightError("A layout with `questions` needs --validation or --respondents.")
+    target = layout.target or _PLAIN_TARGET
+    sheet = read_sheet(request.path, [*layout.headers, target.column, "id"], sheet=layout.sheet)
+    if not layout.target and not sheet.find(target.column):
+        raise PorchlightError(
+            f"{sheet.file_name} has no column 'target'. Name yours under `target` in a file given "
+            "with --layout or, if these are people to score, use --respondents."
+        )
+    add_labels(sheet, layout.labels)
+    ids = sheet.need(layout.id) if layout.id else sheet.find("id")
+    records = identify(sheet, ids, is_strict=False)
+    book = training_codebook(sheet, layout, target, ids, request.workspace.settings.shelter)
+    if ids is None:
+        book.remarks.append("The layout has no `id`, so ids are made from each row and its number.")
+    answers = _read_answers(book, records)
+    id_question = [Question("respondent_id", ids.header, "", "category", "key")] if ids else []
+
+    def write() -> None:
+        warehouse.execute("delete from raw.survey_answers where is_training")
+        _move_answers(warehouse, known, book.questions)
+        store_questions(warehouse, "training", [*book.questions, *id_question])
+        for rows in _in_lists(warehouse, records.rows.select("respondent_id"), answers):
+            warehouse.insert("raw.survey_answers", rows, is_training=True)
+
+    people = people_after(warehouse, records, is_training=True, day=today(request.timezone))
+    return _batch(request, records, book, people, write)
+
+
+def _respondents(
+    request: Request, warehouse: Warehouse, layout: SurveyLayout, known: list[Question]
+) -> Batch:
+    id_headers = [layout.id] if layout.id else [each.header for each in known if each.role == "key"]
+    id_headers += ["id", "respondent_id"]
+    known = [each for each in known if each.role != "key"]
+    headers = [*id_headers, *layout.headers, *(each.header for each in known)]
+    sheet = read_sheet(request.path, headers, sheet=layout.sheet)
+    if not (ids := next(filter(None, map(sheet.find, id_headers)), None)):
+        raise PorchlightError(
+            f"{sheet.file_name} has no column '{id_headers[0]}'. Respondents are added by id: "
+            "add that column, or name yours under `id` in a layout."
+        )
+    records = identify(sheet, ids, is_strict=True)
+    book = respondents_codebook(sheet, layout, known)
+    answers = _read_answers(book, records)
+
+    def write() -> int:
+        new_ids = records.rows.select("respondent_id")
+        with warehouse.view("new_ids", new_ids):
+            replaced: int = warehouse.value(
+                "delete from raw.survey_answers "
+                "where not is_training and respondent_id in (from new_ids)"
+            )
+        for rows in _in_lists(warehouse, new_ids, answers):
+            warehouse.insert("raw.survey_answers", rows, is_training=False)
+        return len(new_ids) - replaced
+
+    people = people_after(warehouse, records, is_training=False, day=today(request.timezone))
+    return _batch(request, records, book, people, write)
+
+
+def _validation(
+    request: Request, warehouse: Warehouse, layout: SurveyLayout, known: list[Question]
+) -> Batch:
+    if not layout.target or not layout.questions:
+        raise PorchlightError("--validation needs a --layout with `target` and `questions`.")
+    sheet = read_sheet(request.path, layout.headers, sheet=layout.sheet, only=layout.headers)
+    add_labels(sheet, layout.labels)
+    records = whole_rows(sheet, None, is_strict=False)
+    sheet.keep(records.rows["row_number"])
+    book = validation_codebook(sheet, layout, [each for each in known if each.role != "key"])
+    answers = _read_answers(book, records, is_screened=False)
+
+    def write() -> None:
+        warehouse.execute("delete from raw.survey_validation")
+        store_questions(warehouse, "validation", book.questions)
+        for rows in _in_lists(warehouse, records.rows.select("row_number"), answers):
+            warehouse.insert("raw.survey_validation", rows)
+
+    return _batch(request, records, book, warehouse.frame(f"from {PEOPLE}"), write)
+
+
+def _batch(
+    request: Request,
+    records: Records,
+    book: Codebook,
+    people: pl.DataFrame,
+    write: Callable[[], int | None],
+) -> Batch:
+    """A questionnaire has no dates of its own, so its span is the days on which answers came."""
+    layout = Path(request.layout).name if request.layout else "none"
+    span = Span.of(people["loaded_on"])
+    return Batch(layout, [records], {PEOPLE: people}, span, remarks=book.remarks, write=write)
+
+
+def _read_answers(book: Codebook, records: Records, *, is_screened: bool = True) -> Answers:
+    answers: Answers = []
+    for question, cells in zip(book.questions, book.columns, strict=True):
+        if cells is None:
+            answers.append(None)
+            continue
+        numbers, is_unreadable = question.read(cells)
+        answers.append((numbers, cells))
+        if may_disclose := question.always_flags and is_screened:
+            is_unreadable |= numbers == OTHER_CODE
+        if is_unreadable.any() and (where := pl.Series(is_unreadable[cells.places])).any():
+            if may_disclose:
+                raise PorchlightError(
+                    f"{records.file_name}, row {records.rows['row_number'].filter(where)[0]}, "
+                    f"column '{cells.header}': this is not one of the question's answers, and it "
+                    "could be a disclosure. Correct it, or list it under `missing` in a layout."
+                )
+            records.note(where, f"not an answer to '{cells.header}', and left empty")
+        if labelled := [each.code for each in question.options if each.target_label is not None]:
+            is_unlabelled = ~np.isin(numbers, labelled)[cells.places]
+            records.note(pl.Series(is_unlabelled), f"without a label in '{cells.header}'")
+    return answers
+
+
+def _in_lists(warehouse: Warehouse, keys: pl.DataFrame, answers: Answers) -> Iterator[pl.DataFrame]:
+    """The keys with each row's answers as one list, a batch of rows at a time."""
+    warehouse.execute(f"set memory_limit = '{_DATABASE_MEMORY}'")
+    size = max(_CELLS_PER_INSERT // len(answers), 1)
+    for start in range(0, len(keys), size):
+        batch = keys.slice(start, size)
+        matrix = np.full((len(answers), len(batch)), np.nan)
+        for column, each in zip(matrix, answers, strict=True):
+            if each:
+                column[:] = each[0][each[1].places[start : start + size]]
+        cells = pa.array(matrix.T.ravel(), from_pandas=True)
+        lists = pa.LargeListArray.from_arrays(np.arange(len(batch) + 1) * len(answers), cells)
+        yield batch.with_columns(answers=pl.Series(lists))
+
+
+def _move_answers(warehouse: Warehouse, old: list[Question], new: list[Question]) -> None:
+    """Keep respondents' answers under their questions, and drop those that are no longer asked."""
+    positions = {(each.header, each.kind == "category"): at for at, each in enumerate(old, start=1)}
+    moved = [positions.get((each.header, each.kind == "category"), len(old) + 1) for each in new]
+    warehouse.execute(
+        "update raw.survey_answers set answers = list_select(answers, $moved)", moved=moved
+    )
+
+
+SOURCE = Source(read, people=PEOPLE)
