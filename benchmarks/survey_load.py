@@ -66,7 +66,7 @@ def main() -> None:
         (folder / "validation.yml").write_text(VALIDATION)
         measure("score init .", folder)
         print(
-            f"{options.rows:,} rows by {options.columns:,} columns: {path.stat().st_size / 1e6:,.0f} MB"
+            f"{options.rows:,} by {options.columns:,}: {path.stat().st_size / 1e6:,.0f} MB"
         )
         for flags in ("--layout training.yml", "--layout validation.yml --validation"):
             cpu, elapsed, peak = measure(f"score load survey {path.name} {flags}", folder)

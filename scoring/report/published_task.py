@@ -34,7 +34,13 @@ class PublishedTask:
     @cached_property
     def run(self) -> Row | None:
         """The run that made the current list."""
-        return self._last_run("status = 'succeeded'")
+        run = self._last_run("status = 'succeeded'")
+        # A run may have scored only the rows that changed. Pages describe the whole list.
+        [counts] = self.rows(
+            "select count(*) as rows_scored, count(*) filter (flagged) as rows_flagged "
+            "from scored.latest where task = $task"
+        )
+        return run and run | counts
 
     @cached_property
     def last_attempt(self) -> Row | None:

@@ -131,7 +131,9 @@ def test_a_training_row_is_scored_and_explained_by_a_model_that_never_saw_it(cli
             "from scored.latest join scored.explanation_fits using (run_id, entity_id) "
             "where latest.task = 'screening' and fold = '2' and method = 'shap' order by entity_id"
         )
-        members = built.warehouse.frame("from scored.latest where task = 'screening' and fold = '2'")
+        members = built.warehouse.frame(
+            "from scored.latest where task = 'screening' and fold = '2'"
+        )
         is_left_out = pl.col(ENTITY).is_in(members["entity_id"].implode())
         model = Fitter(data, history.filter(~is_left_out)).fit_uncalibrated(candidate)
         stored = registry.load(built.warehouse, listed["model_id"][0], "2")
