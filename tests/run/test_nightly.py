@@ -99,7 +99,7 @@ def test_audit_columns_reach_a_model_only_when_the_task_opts_in(scored):
 
 def test_output_that_fails_its_own_check_is_not_kept(scored, monkeypatch):
     before = scored.frame("from scored.scores order by all")
-    monkeypatch.setattr("scoring.train.ranking.rank", lambda output, eligible: eligible.astype(int))
+    monkeypatch.setattr("scoring.train.ranking._places", lambda order, eligible: eligible.astype(int))
     assert "ranks without repeats" in scored.score("run", code=3)
     assert scored.frame("from scored.scores order by all").equals(before)
 

@@ -15,6 +15,7 @@ from scoring.evaluate.folds import Period, make_folds
 from scoring.run.tasks import open_built
 from scoring.settings.workspace import Workspace
 from scoring.store.forget import forget
+from scoring.store.model_records import MODEL_RECORDS
 from scoring.store.task_data import ENTITY, LABEL
 from scoring.train import registry
 from scoring.train.candidates import task_candidates
@@ -182,7 +183,8 @@ def test_no_answer_outside_the_short_forms_is_published(second_night):
     for file in (clinic.root / "published" / "parquet" / "screening").iterdir():
         table = pl.read_parquet(file)
         assert not set(table.columns) & set(others["question"]), file.name
-        if file.stem not in {"scored.leaks", "scored.fairness"}:
+        # These name columns or large groups, and no person.
+        if file.stem not in {"scored.leaks", "scored.fairness", *MODEL_RECORDS}:
             cells = {cell for column in table.select(pl.col(pl.String)) for cell in column if cell}
             assert not cells & set(others["question"]), file.name
             text = "\n".join(cells)

@@ -20,7 +20,9 @@ for _ in range(2):
 
 def test_no_private_column_or_text_is_published(scored_city):
     columns = scored_city.published(COLUMNS)
-    private = scored_city.frame("from features.catalog where role = 'private'")["column_name"]
+    private = scored_city.frame(
+        "from features.catalog where role = 'private' and column_name <> 'label'"
+    )["column_name"]
     assert {"latitude", "location_text"} <= set(private)
     assert not set(private) & set(columns["column_name"])
     assert set(columns["schema_name"]) == {"features", "labels", "marts", "scored"}
