@@ -65,9 +65,7 @@ def main() -> None:
         (folder / "training.yml").write_text(TRAINING)
         (folder / "validation.yml").write_text(VALIDATION)
         measure("score init .", folder)
-        print(
-            f"{options.rows:,} by {options.columns:,}: {path.stat().st_size / 1e6:,.0f} MB"
-        )
+        print(f"{options.rows:,} by {options.columns:,}: {path.stat().st_size / 1e6:,.0f} MB")
         for flags in ("--layout training.yml", "--layout validation.yml --validation"):
             cpu, elapsed, peak = measure(f"score load survey {path.name} {flags}", folder)
             print(f"{flags}: {cpu:.0f} s of CPU, {elapsed:.0f} s elapsed, peak {peak:,.0f} MB")

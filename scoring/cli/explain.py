@@ -36,7 +36,9 @@ def explain(
     settings = workspace.settings.tasks[task]
     with open_warehouse(workspace.warehouse_path) as warehouse:
         stored = Stored.read(workspace, warehouse, task, entity_id)
-    _show_score(stored, settings.description)
+    _show_score(stored, "\n".join(filter(None, [settings.description, settings.notice.strip()])))
+    if _is_incomplete(stored.history[0]):
+        return
     _show_reasons(stored)
     if stored.anchor:
         say(f"\n{_verdict(stored.anchor)}")
@@ -74,8 +76,11 @@ def _show_score(stored: "Stored", description: str) -> None:
         say(description)
     place = f"Rank {_rank(now)}" if now["rank"] else "Not eligible, so not ranked"
     score = "none until labels exist" if now["score"] is None else _percent(now["score"])
+    score = "none, because too few questions were answered" if _is_incomplete(now) else score
+    verdict = "Flagged" if now["flagged"] else "Not flagged"
+    verdict += " whatever the score" if now["row_status"] == "always_flagged" else ""
     cutoff = "" if now["cutoff"] is None else f" The cut-off is {_percent(now['cutoff'])}."
-    say(f"Score: {score}. {place}. {'Flagged' if now['flagged'] else 'Not flagged'}.{cutoff}\n")
+    say(f"Score: {score}. {place}. {verdict}.{cutoff}\n")
     show_table(
         ["History", "Score", "Rank", ""],
         [
@@ -88,6 +93,11 @@ def _show_score(stored: "Stored", description: str) -> None:
             for day in stored.history[:_HISTORY_DAYS]
         ],
     )
+
+
+def _is_incomplete(score: "Row") -> bool:
+    is_unscored = score["score"] is None and score["cutoff"] is not None
+    return is_unscored or score["row_status"] == "incomplete"
 
 
 def _show_reasons(stored: "Stored") -> None:

@@ -36,7 +36,7 @@ class Request:
             warehouse, model_id
         ):
             raise NotReadyError("its model can no longer be read; `score run` trains another")
-        model = registry.load(warehouse, model_id)
+        model = registry.load(warehouse, model_id, score["fold"])
         if problem := registry.unfit_reason(data, model_id, model):
             raise NotReadyError(f"its model is out of date: {problem}")
         row = model.prepare(data.cohort(model.columns).filter(pl.col(ENTITY) == score["entity_id"]))

@@ -26,11 +26,18 @@ class Stored:
         history = warehouse.rows(
             """
             select
-                scores.*, runs.cutoff, runs.status, runs.is_demo, runs.is_stale,
-                (select count(rank) from scored.scores as peers where peers.run_id = runs.run_id)
-                    as ranked,
-                runs.run_id in (select run_id from scored.latest) as is_current
+                -- A score may stand for many nights while the list around it changes.
+                scores.* exclude (status) replace (coalesce(latest.rank, scores.rank) as rank),
+                scores.status as row_status,
+                runs.cutoff, runs.status, runs.is_demo, runs.is_stale,
+                latest.task is not null as is_current,
+                if(
+                    is_current,
+                    (select count(rank) from scored.latest as peers where peers.task = $task),
+                    (select count(rank) from scored.scores as own where own.run_id = runs.run_id)
+                ) as ranked
             from scored.scores inner join scored.runs using (run_id)
+            left join scored.latest using (run_id, entity_id)
             where scores.task = $task and entity_id = $entity_id
             order by is_current desc, scores.as_of desc
             """,
@@ -44,7 +51,7 @@ class Stored:
                 f"{task} has never scored '{entity_id}'. Give the id as scored.latest has it."
             )
         settings, catalog = workspace.settings, read_catalog(warehouse)
-        audience = Audience(settings.tasks[task].audience, settings, catalog)
+        audience = Audience(settings.tasks[task].audience, settings, catalog, sees_all_answers=True)
 
         def as_published(name: str) -> list[Row]:
             """So that a column which has been made private since the run is not quoted."""

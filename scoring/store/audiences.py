@@ -23,6 +23,8 @@ class Audience:
     name: str
     settings: Settings
     catalog: Catalog
+    # For the warehouse's owner, who may see answers outside the short forms.
+    sees_all_answers: bool = False
 
     @property
     def tasks(self) -> list[str]:
@@ -136,7 +138,8 @@ class Audience:
         return {
             name: published_columns(table)
             for name, table in self._feature_tables().items()
-            if any(column.is_question for column in table.columns.values())
+            if any(each.is_question for each in table.columns.values())
+            and not self.sees_all_answers
         }
 
     def _feature_tables(self) -> dict[str, Table]:

@@ -41,7 +41,7 @@ def test_another_process_and_build_give_the_same_models_and_scores(built, scored
     printed = built.command("score", "run", "--build")
     assert built.frame(SCORES).equals(scored_city.frame(SCORES))
     assert "\x1b" not in printed
-    assert len(printed.splitlines()) == 5
+    assert len([line for line in printed.splitlines() if line.startswith("alert_")]) == 4
 
 
 def test_only_eligible_rows_are_ranked_but_all_are_scored_and_explained(built):
@@ -59,7 +59,9 @@ def test_only_eligible_rows_are_ranked_but_all_are_scored_and_explained(built):
 def test_a_task_with_too_few_labels_is_skipped_and_the_other_runs(built):
     built.execute("delete from labels.alert_found where label = 1")
     assert "alert_found: skipped, because too few labels" in built.score("run")
-    assert dict(built.published("select task, status from scored.runs").rows()) == {
+    assert dict(
+        built.published("select task, status from scored.runs where task ^@ 'alert'").rows()
+    ) == {
         "alert_found": "skipped",
         "alert_referral": "succeeded",
     }
@@ -99,7 +101,9 @@ def test_audit_columns_reach_a_model_only_when_the_task_opts_in(scored):
 
 def test_output_that_fails_its_own_check_is_not_kept(scored, monkeypatch):
     before = scored.frame("from scored.scores order by all")
-    monkeypatch.setattr("scoring.train.ranking._places", lambda order, eligible: eligible.astype(int))
+    monkeypatch.setattr(
+        "scoring.train.ranking._places", lambda order, eligible: eligible.astype(int)
+    )
     assert "ranks without repeats" in scored.score("run", code=3)
     assert scored.frame("from scored.scores order by all").equals(before)
 

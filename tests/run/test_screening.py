@@ -226,6 +226,19 @@ def test_a_later_night_scores_only_the_new_forms(clinic, second_night):
     assert (gave_up["status"], gave_up["score"], gave_up["flagged"]) == ("incomplete", None, True)
 
 
+def test_explain_uses_each_persons_own_model(second_night):
+    clinic, _ = second_night
+    lowest = clinic.value(
+        "select arg_max(respondent_id, rank) from marts.screening_list where is_training"
+    )
+    printed = clinic.score("explain", "screening", lowest)
+    assert all(
+        each in printed for each in ("stays under the cut-off", "of 303", "rules nothing out")
+    )
+    assert "whatever the score" in clinic.score("explain", "screening", "discloses")
+    assert "too few questions" in clinic.score("explain", "screening", "gave_up")
+
+
 def test_a_disclosure_is_flagged_whatever_the_capacity(second_night, tmp_path):
     clinic = second_night[0].copy(tmp_path / "clinic")
     assert "scored 0 new or changed rows" in clinic.score("run", "--task", "screening")
