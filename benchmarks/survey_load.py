@@ -7,11 +7,10 @@ eight questions are mapped. The full-size CSV takes about 2 GB of disk.
 """
 
 import argparse
-from multiprocessing import get_context
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from shelter_build import measure
+from measuring import apart, measure, record
 
 BLOCK_ROWS = 5000
 TRAINING = "id: id\ntarget: {column: q0, positive: [1], negative: [2]}\nmissing: [94, 97]\n"
@@ -56,19 +55,19 @@ def main() -> None:
     with TemporaryDirectory() as name:
         folder = Path(name)
         path = folder / f"survey.{options.format}"
-        # In a process of its own, because a child's peak memory starts from its parent's.
-        writer = get_context("spawn").Process(
-            target=write_file, args=(path, options.rows, options.columns)
-        )
-        writer.start()
-        writer.join()
+        apart(write_file, path, options.rows, options.columns)
         (folder / "training.yml").write_text(TRAINING)
         (folder / "validation.yml").write_text(VALIDATION)
         measure("score init .", folder)
-        print(f"{options.rows:,} by {options.columns:,}: {path.stat().st_size / 1e6:,.0f} MB")
-        for flags in ("--layout training.yml", "--layout validation.yml --validation"):
-            cpu, elapsed, peak = measure(f"score load survey {path.name} {flags}", folder)
-            print(f"{flags}: {cpu:.0f} s of CPU, {elapsed:.0f} s elapsed, peak {peak:,.0f} MB")
+        load = f"score load survey {path.name} --layout"
+        record(
+            f"{options.rows:,} by {options.columns:,}, {path.stat().st_size / 1e6:,.0f} MB",
+            ["Load", "CPU s", "Elapsed s", "Peak MB"],
+            [
+                ["whole", *measure(f"{load} training.yml", folder)],
+                ["eight questions", *measure(f"{load} validation.yml --validation", folder)],
+            ],
+        )
 
 
 if __name__ == "__main__":

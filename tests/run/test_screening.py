@@ -14,7 +14,6 @@ from scoring.evaluate.backtest import Backtest
 from scoring.evaluate.folds import Period, make_folds
 from scoring.run.tasks import open_built
 from scoring.settings.workspace import Workspace
-from scoring.store.forget import forget
 from scoring.store.model_records import MODEL_RECORDS
 from scoring.store.task_data import ENTITY, LABEL
 from scoring.train import registry
@@ -250,14 +249,14 @@ def test_a_disclosure_is_flagged_whatever_the_capacity(second_night, tmp_path):
     assert (listed["status"] == "flagged").sum() == 3
 
 
-def test_a_forgotten_respondent_leaves_every_table_and_the_next_model(clinic, tmp_path):
+def test_a_forgotten_respondent_leaves_every_table_and_stays_out(clinic, tmp_path):
     clinic = clinic.copy(tmp_path / "clinic")
+    clinic.score("forget", "survey", "T0007")
+    clinic.score("load", "survey", "intake.csv", "--layout", "intake.yml")
     with clinic.warehouse() as warehouse:
-        forget(Workspace.at(clinic.root), warehouse, "survey", ["T0007"])
         for table in warehouse.rows("select schema_name, table_name from duckdb_tables()"):
             rows = warehouse.frame("from {schema_name}.{table_name}".format(**table))
             assert not any("T0007" in column for column in rows.select(pl.col(pl.String))), table
-    assert "trained" in clinic.score("run", "--task", "screening_ideation")
 
 
 def test_a_second_survey_validates_the_model(clinic, tmp_path):

@@ -9,12 +9,14 @@ from scoring.errors import PorchlightError
 from scoring.load.clients import CLIENT, parse_client_ids
 from scoring.load.layout import Layout
 from scoring.load.records import Records
+from scoring.load.source import Request
 from scoring.load.survey.personal import named_kind
 from scoring.load.survey.sheet import Cells, Sheet
 from scoring.load.table import Part, Table
 from scoring.store.warehouse import Warehouse
 
 PEOPLE = "raw.survey_respondents"
+MADE_IDS = r"row\d+-\d{6}"
 _FINGERPRINT = pl.col("fingerprint")
 
 
@@ -29,7 +31,7 @@ def whole_rows(sheet: Sheet, ids: Cells | None, *, is_strict: bool) -> Records:
     return Records(Table(sheet.file_name, [Part([header], rows)], {}), layout)
 
 
-def identify(sheet: Sheet, ids: Cells | None, *, is_strict: bool) -> Records:
+def identify(request: Request, sheet: Sheet, ids: Cells | None, *, is_strict: bool) -> Records:
     """Give each row a respondent_id and a fingerprint, and leave only those rows in the sheet."""
     records = whole_rows(sheet, ids, is_strict=is_strict)
     places = np.searchsorted(sheet.rows["row_number"], records.rows["row_number"])
@@ -37,6 +39,8 @@ def identify(sheet: Sheet, ids: Cells | None, *, is_strict: bool) -> Records:
     if ids:
         _check_ids_are_not_personal(ids, sheet.file_name)
         parse_client_ids(records)
+    request.leave_out_forgotten(records, "client_id")
+    if ids:
         records.set_aside(
             ~pl.struct(CLIENT, _FINGERPRINT).is_first_distinct(), "repeats an earlier row"
         )

@@ -16,7 +16,7 @@ from scoring.load.survey.labels import add_labels
 from scoring.load.survey.layout import SurveyLayout, Target, read_layout
 from scoring.load.survey.matching import respondents_codebook, validation_codebook
 from scoring.load.survey.questions import OTHER_CODE, Question, store_questions, stored_questions
-from scoring.load.survey.respondents import PEOPLE, identify, people_after, whole_rows
+from scoring.load.survey.respondents import MADE_IDS, PEOPLE, identify, people_after, whole_rows
 from scoring.load.survey.sheet import Cells, read_sheet
 from scoring.load.times import today
 from scoring.store.warehouse import Warehouse
@@ -61,7 +61,7 @@ def _training(
         )
     add_labels(sheet, layout.labels)
     ids = sheet.need(layout.id) if layout.id else sheet.find("id")
-    records = identify(sheet, ids, is_strict=False)
+    records = identify(request, sheet, ids, is_strict=False)
     book = training_codebook(sheet, layout, target, ids, request.workspace.settings.shelter)
     if ids is None:
         book.remarks.append("The layout has no `id`, so ids are made from each row and its number.")
@@ -92,7 +92,7 @@ def _respondents(
             f"{sheet.file_name} has no column '{id_headers[0]}'. Respondents are added by id: "
             "add that column, or name yours under `id` in a layout."
         )
-    records = identify(sheet, ids, is_strict=True)
+    records = identify(request, sheet, ids, is_strict=True)
     book = respondents_codebook(sheet, layout, known)
     answers = _read_answers(book, records)
 
@@ -142,6 +142,9 @@ def _batch(
     """A questionnaire has no dates of its own, so its span is the days on which answers came."""
     layout = Path(request.layout).name if request.layout else "none"
     span = Span.of(people["loaded_on"])
+    # Stored people are among these, and `score forget` may have been interrupted.
+    forgotten = request.forgotten_among(people["respondent_id"])
+    people = people.remove(pl.col("respondent_id").is_in(forgotten))
     return Batch(layout, [records], {PEOPLE: people}, span, remarks=book.remarks, write=write)
 
 
@@ -193,4 +196,4 @@ def _move_answers(warehouse: Warehouse, old: list[Question], new: list[Question]
     )
 
 
-SOURCE = Source(read, people=PEOPLE)
+SOURCE = Source(read, people=PEOPLE, made_ids=MADE_IDS)
