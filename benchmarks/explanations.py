@@ -9,11 +9,9 @@ Times are CPU seconds on one thread. Ours include set-up; imports and compiling 
 import argparse
 import os
 import resource
-import shutil
-import subprocess
 import sys
 import time
-from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
+from concurrent.futures import ProcessPoolExecutor
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -22,6 +20,7 @@ from unittest.mock import patch
 import numpy as np
 import shap
 from anchor_check import independent_precision
+from explanation_cases import TASKS, Case, make_workspaces
 
 from scoring.console import say, show_table
 from scoring.explain.anchors import find_anchors
@@ -31,51 +30,15 @@ from scoring.explain.reasons import explain_with_lime, explain_with_shap
 from scoring.explain.shap_values import shap_explainer
 from scoring.explain.tables import explanation_tables
 from scoring.explain.variables import Bins, Mixer
-from scoring.run.tasks import open_built
 from scoring.settings.tasks import Explain
-from scoring.settings.workspace import Workspace
-from scoring.store.task_data import ELIGIBLE, ENTITY, LABEL
+from scoring.store.task_data import ELIGIBLE
 from scoring.train import ranking
 from scoring.train.algorithms import Network
-from scoring.train.candidates import task_candidates
-from scoring.train.fitting import Fitter, needed_columns
 
-TASKS = {"chronic": "xgboost", "alert_found": "found_forest"}
-TRAINING_ROWS = 20_000
 # The screening paper gives Anchors an XGBoost model of the 27 features that SHAP ranks highest.
 PAPER_FEATURES = 27
 REASONS = 10
 LIME_RUNS = 5
-
-
-class Case:
-    """One task's rows, from a copy of its workspace."""
-
-    def __init__(self, root, task):
-        with TemporaryDirectory() as folder:
-            copy = shutil.copytree(root, Path(folder) / "copy")
-            with open_built(Workspace.at(copy)) as built:
-                data = built.task(task)
-                names = [TASKS[task], "xgboost", "rnn_mlp"]
-                self.candidates = {each.name: each for each in task_candidates(data, names)}
-                columns = needed_columns(data, list(self.candidates.values()))
-                self.history, self.cohort = data.history(columns), data.cohort(columns)
-                self.name = f"{'demo' if data.is_demo else 'real'} {task}"
-                self.fitter = Fitter(data, self.history.drop_nulls(LABEL).tail(TRAINING_ROWS))
-        self.task = data.task
-
-    def fit(self, name, **changes):
-        return self.fitter.fit(self.candidates[name].model_copy(update=changes))
-
-    def rows(self, model, count):
-        """The newest rows, repeated where there are too few."""
-        rows = model.prepare(self.history.tail(count))
-        return rows[np.resize(np.arange(len(rows)), count)].with_columns(
-            **{ENTITY: np.arange(count).astype(str)}
-        )
-
-    def label(self, model):
-        return f"{self.name}, {model.candidate.name} on {len(model.features)}"
 
 
 def timed(function, *arguments, **options):
@@ -231,30 +194,6 @@ def measure_memory(root, options):
     peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * unit
     figures = {"Rows": f"{len(rows):,}", "Anchors": 100, "Time": f"{seconds:.0f} s"}
     return [{"All three": case.label(model), **figures, "Peak (2 GB)": f"{peak / 1e9:.2f} GB"}]
-
-
-def make_workspace(root, *commands):
-    def run(program, *arguments, folder=root):
-        program = Path(sys.executable).parent / program
-        subprocess.run([program, *arguments], cwd=folder, check=True, stdout=subprocess.DEVNULL)
-
-    run("score", "init", root, folder=root.parent)
-    for command in commands:
-        run(*command)
-    return root
-
-
-def make_workspaces(folder):
-    plans = [(folder / "demo", ["score", "demo"])]
-    if public := os.environ.get("PORCHLIGHT_TEST_DATA"):
-        alerts, hmis = (
-            Path(public, name).resolve() for name in ("alerts/nyc_2016", "hmis/sample_fy2026.zip")
-        )
-        load_alerts = ["score", "load", "alerts", f"{alerts}.csv", "--layout", f"{alerts}.yml"]
-        load_hmis = ["score", "load", "hmis", hmis]
-        plans.insert(0, (folder / "real", load_alerts, load_hmis, ["dbt", "build"]))
-    with ThreadPoolExecutor() as pool:
-        return list(pool.map(lambda plan: make_workspace(*plan), plans))
 
 
 def main():

@@ -1,0 +1,74 @@
+"""The workspaces, rows and models on which explanations.py measures."""
+
+import os
+import shutil
+import subprocess
+import sys
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+import numpy as np
+
+from scoring.run.tasks import open_built
+from scoring.settings.workspace import Workspace
+from scoring.store.task_data import ENTITY, LABEL
+from scoring.train.candidates import task_candidates
+from scoring.train.fitting import Fitter, needed_columns
+
+TASKS = {"chronic": "xgboost", "alert_found": "found_forest"}
+TRAINING_ROWS = 20_000
+
+
+class Case:
+    """One task's rows, from a copy of its workspace."""
+
+    def __init__(self, root, task):
+        with TemporaryDirectory() as folder:
+            copy = shutil.copytree(root, Path(folder) / "copy")
+            with open_built(Workspace.at(copy)) as built:
+                data = built.task(task)
+                names = [TASKS[task], "xgboost", "rnn_mlp"]
+                self.candidates = {each.name: each for each in task_candidates(data, names)}
+                columns = needed_columns(data, list(self.candidates.values()))
+                self.history, self.cohort = data.history(columns), data.cohort(columns)
+                self.name = f"{'demo' if data.is_demo else 'real'} {task}"
+                self.fitter = Fitter(data, self.history.drop_nulls(LABEL).tail(TRAINING_ROWS))
+        self.task = data.task
+
+    def fit(self, name, **changes):
+        return self.fitter.fit(self.candidates[name].model_copy(update=changes))
+
+    def rows(self, model, count):
+        """The newest rows, repeated where there are too few."""
+        rows = model.prepare(self.history.tail(count))
+        return rows[np.resize(np.arange(len(rows)), count)].with_columns(
+            **{ENTITY: np.arange(count).astype(str)}
+        )
+
+    def label(self, model):
+        return f"{self.name}, {model.candidate.name} on {len(model.features)}"
+
+
+def make_workspace(root, *commands):
+    def run(program, *arguments, folder=root):
+        program = Path(sys.executable).parent / program
+        subprocess.run([program, *arguments], cwd=folder, check=True, stdout=subprocess.DEVNULL)
+
+    run("score", "init", root, folder=root.parent)
+    for command in commands:
+        run(*command)
+    return root
+
+
+def make_workspaces(folder):
+    plans = [(folder / "demo", ["score", "demo"])]
+    if public := os.environ.get("PORCHLIGHT_TEST_DATA"):
+        alerts, hmis = (
+            Path(public, name).resolve() for name in ("alerts/nyc_2016", "hmis/sample_fy2026.zip")
+        )
+        load_alerts = ["score", "load", "alerts", f"{alerts}.csv", "--layout", f"{alerts}.yml"]
+        load_hmis = ["score", "load", "hmis", hmis]
+        plans.insert(0, (folder / "real", load_alerts, load_hmis, ["dbt", "build"]))
+    with ThreadPoolExecutor() as pool:
+        return list(pool.map(lambda plan: make_workspace(*plan), plans))
