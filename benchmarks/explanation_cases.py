@@ -1,20 +1,21 @@
 """The workspaces, rows and models on which explanations.py measures."""
 
 import os
+import shlex
 import shutil
-import subprocess
-import sys
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import numpy as np
+from measuring import measure
 
 from scoring.run.tasks import open_built
 from scoring.settings.workspace import Workspace
 from scoring.store.task_data import ENTITY, LABEL
 from scoring.train.candidates import task_candidates
-from scoring.train.fitting import Fitter, needed_columns
+from scoring.train.fitting import Fitter
+from scoring.train.inputs import needed_columns
 
 TASKS = {"chronic": "xgboost", "alert_found": "found_forest"}
 TRAINING_ROWS = 20_000
@@ -51,13 +52,9 @@ class Case:
 
 
 def make_workspace(root, *commands):
-    def run(program, *arguments, folder=root):
-        program = Path(sys.executable).parent / program
-        subprocess.run([program, *arguments], cwd=folder, check=True, stdout=subprocess.DEVNULL)
-
-    run("score", "init", root, folder=root.parent)
+    measure(shlex.join(["score", "init", str(root)]), root.parent)
     for command in commands:
-        run(*command)
+        measure(shlex.join(map(str, command)), root)
     return root
 
 

@@ -21,8 +21,8 @@ import numpy as np
 import shap
 from anchor_check import independent_precision
 from explanation_cases import TASKS, Case, make_workspaces
+from measuring import record
 
-from scoring.console import say, show_table
 from scoring.explain.anchors import find_anchors
 from scoring.explain.decision import Cutoff
 from scoring.explain.packages import PackageLime
@@ -60,6 +60,16 @@ def stopped_after(seconds):
         yield
 
 
+def listed(weights):
+    return weights * (np.abs(weights) >= np.sort(np.abs(weights))[-REASONS:][0])
+
+
+def lime_errors(weights, average):
+    """Of the whole list, where a swap at tenth place counts in full, and of its weights alone."""
+    references = (listed(average), average * (weights != 0))
+    return [np.linalg.norm(weights - each) / np.linalg.norm(each) for each in references]
+
+
 def lime_figures(case, model, options):
     rows = case.rows(model, options.rows)
     output = model.output(rows)
@@ -70,8 +80,9 @@ def lime_figures(case, model, options):
     packages = [PackageLime(bins, samples=40_000, seed=seed + 1) for seed in range(LIME_RUNS)]
     times, errors = [], []
     for index in np.random.default_rng(0).permutation(len(rows)).tolist():
+        # A longer list costs lime little more, and gives a reference for whatever either one lists.
         runs, spent = zip(
-            *(timed(each.explain, rows[index], most=REASONS) for each in packages), strict=True
+            *(timed(each.explain, rows[index], most=5 * REASONS) for each in packages), strict=True
         )
         times += spent
         own = dict(ours.reasons.filter(entity_id=str(index))["feature", "weight"].rows())
@@ -80,19 +91,18 @@ def lime_figures(case, model, options):
         # Each run, and ours, against the average of the other runs.
         for left_out, run in enumerate(runs):
             average = np.delete(runs, left_out, axis=0).mean(axis=0)
-            gaps = np.linalg.norm([weights - average, run - average], axis=1)
-            errors.append(gaps / np.linalg.norm(average))
+            errors.append([lime_errors(each, average) for each in (weights, listed(run))])
         if sum(times) > options.seconds / 2:
             break
-    our_error, their_error = np.mean(errors, axis=0)
+    of_list, of_weights = np.mean(errors, axis=0).T
     return {
         "LIME": case.label(model),
         f"Ours, {len(rows):,} rows": f"{seconds:.2f} s",
         "lime, a row": f"{np.mean(times):.2f} s",
         "Faster (500x)": f"{np.mean(times) * len(rows) / seconds:,.0f}x",
         "Rows compared": len(times) // LIME_RUNS,
-        "Error, ours": f"{our_error:.1%}",
-        "Error, one lime run": f"{their_error:.1%}",
+        "List's error, ours / one run": " / ".join(f"{each:.1%}" for each in of_list),
+        "Weights' error": " / ".join(f"{each:.1%}" for each in of_weights),
     }
 
 
@@ -218,8 +228,7 @@ def main():
             for figures in job.result():
                 tables.setdefault(tuple(figures), []).append(list(figures.values()))
     for headers, rows in tables.items():
-        show_table(headers, rows)
-        say("")
+        record(headers[0], ["Model and features", *headers[1:]], rows)
 
 
 if __name__ == "__main__":

@@ -40,6 +40,9 @@ def explain(
     if _is_incomplete(stored.history[0]):
         return
     _show_reasons(stored)
+    # Where the flag did not come from the score, a rule for a low score would falsely reassure.
+    if stored.history[0]["row_status"] == "always_flagged" and not reference:
+        return
     if stored.anchor:
         say(f"\n{_verdict(stored.anchor)}")
         if not reference:

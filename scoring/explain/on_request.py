@@ -43,7 +43,7 @@ class Request:
         output = stored.fits["shap"]["output"]
         if row.is_empty() or not np.isclose(model.output(row)[0], output, rtol=1e-9, atol=0):
             raise NotReadyError("its data has changed since the last `score run`")
-        cutoff = _cutoff(data, model, score["run_id"], score["cutoff"])
+        cutoff = _cutoff(data, model)
         is_tied = output == cutoff.output and score["rank"] is not None
         flagged = score["flagged"] if is_tied else output >= cutoff.output
         return cls(data.task, model, row, cutoff, flagged)
@@ -61,16 +61,23 @@ class Request:
         return explain_with_lime(self.model, self.row, output, settings, most=self.task.reasons)
 
 
-def _cutoff(data: TaskData, model: Model, run_id: str, score: float | None) -> Cutoff:
-    ranked = data.warehouse.frame(
+def _cutoff(data: TaskData, model: Model) -> Cutoff:
+    """Where the current list is cut."""
+    contest = data.warehouse.frame(
         """
         select output, flagged, score
         from scored.latest inner join scored.explanation_fits using (run_id, entity_id)
-        where run_id = $run_id and method = 'shap' and rank is not null
+        where latest.task = $task and method = 'shap'
+            and rank is not null and status in ('flagged', 'not_flagged')
         """,
-        run_id=run_id,
+        task=data.name,
+    )
+    score = data.warehouse.value(
+        "select cutoff from scored.runs where task = $task and status = 'succeeded' "
+        "order by started_at desc limit 1",
+        task=data.name,
     )
     # A recall target's cut-off comes from held-out rows, and a capacity's from the list itself.
-    if score is not None and (data.task.flag.recall or score not in ranked["score"]):
-        return Cutoff.at_score(model, score)
-    return Cutoff.of_list(ranked["output"].to_numpy(), ranked["flagged"].to_numpy())
+    if data.task.flag.recall or (score is not None and score not in contest["score"]):
+        return Cutoff.at_score(model, score or 0)
+    return Cutoff.of_list(contest["output"].to_numpy(), contest["flagged"].to_numpy())

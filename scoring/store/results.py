@@ -20,7 +20,7 @@ _CURRENT = (
     *(f"scored.short_form{part}" for part in ("", "_options", "_correlations", "_performance")),
 )
 # SQL, for a table named `own`. A task without a time keeps rows of old runs on its list.
-_IS_ON_THE_LIST = """exists (
+IS_ON_THE_LIST = """exists (
     from scored.latest where latest.run_id = own.run_id and latest.entity_id = own.entity_id
 )"""
 
@@ -68,7 +68,7 @@ def _remove_day(warehouse: Warehouse, run: Run) -> None:
         "select run_id from scored.runs where task = $task and as_of = $as_of and run_id <> $id"
     )
     for table in ("scored.scores", *RUN_DETAILS):
-        is_replaced = "true" if table == "scored.drift" else f"not {_IS_ON_THE_LIST}"
+        is_replaced = "true" if table == "scored.drift" else f"not {IS_ON_THE_LIST}"
         warehouse.execute(
             f"delete from {table} as own where run_id in ({earlier}) and {is_replaced}",
             task=run.task,

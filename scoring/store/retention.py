@@ -3,10 +3,14 @@
 from datetime import date
 
 from scoring.settings.workspace import Settings
-from scoring.store.results import EXPLANATIONS
+from scoring.store.results import EXPLANATIONS, IS_ON_THE_LIST
 from scoring.store.warehouse import Warehouse
 
 _IS_OLD = "task = $task and $last_day - as_of >= $days"
+_WAS_FLAGGED = """exists (
+    from scored.scores
+    where scores.run_id = own.run_id and scores.entity_id = own.entity_id and scores.flagged
+)"""
 
 
 def apply_retention(warehouse: Warehouse, settings: Settings, task: str, last_day: date) -> None:
@@ -14,15 +18,11 @@ def apply_retention(warehouse: Warehouse, settings: Settings, task: str, last_da
 
     def delete(table: str, where: str, days: int | None) -> None:
         if days is not None:
-            warehouse.execute(
-                f"delete from {table} as old where {where} and not {_is_in('scored.latest')}",
-                task=task,
-                last_day=last_day,
-                days=days,
-            )
+            sql = f"delete from {table} as own where {where} and not {IS_ON_THE_LIST}"
+            warehouse.execute(sql, task=task, last_day=last_day, days=days)
 
     of_old_run = f"run_id in (select run_id from scored.runs where {_IS_OLD})"
-    unflagged = f"{of_old_run} and not {_is_in('(from scored.scores where flagged)')}"
+    unflagged = f"{of_old_run} and not {_WAS_FLAGGED}"
     longest = max(settings.retain_explanation_days, settings.retain_flagged_explanation_days)
     with warehouse.transaction():
         for table in EXPLANATIONS:
@@ -30,8 +30,3 @@ def apply_retention(warehouse: Warehouse, settings: Settings, task: str, last_da
             delete(table, unflagged, settings.retain_explanation_days)
         for table in ("scored.scores", "scored.forecasts"):
             delete(table, _IS_OLD, settings.retain_days)
-
-
-def _is_in(scores: str) -> str:
-    is_same = "own.run_id = old.run_id and own.entity_id = old.entity_id"
-    return f"exists (from {scores} as own where {is_same})"
