@@ -6,6 +6,7 @@ import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from datetime import UTC, datetime
+from itertools import chain
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, cast
 
@@ -95,6 +96,19 @@ class Warehouse:
         columns = ", ".join(["*", *_as_columns(constants)])
         with self.view("new_rows", frame):
             self.execute(f"insert into {table} by name select {columns} from new_rows", **constants)
+
+    def insert_stream(self, table: str, frames: Iterator["pl.DataFrame"]) -> None:
+        """Append frames as they come. A transaction holds on to each that `insert` is given."""
+        import pyarrow as pa
+
+        tables = (frame.to_arrow() for frame in frames)
+        first = next(tables)
+        batches = (batch for each in chain([first], tables) for batch in each.to_batches())
+        self._connection.register(
+            "new_rows", pa.RecordBatchReader.from_batches(first.schema, batches)
+        )
+        self.execute(f"insert into {table} by name from new_rows")
+        self._connection.unregister("new_rows")
 
     def insert_row(self, table: str, /, **cells: Any) -> None:
         self.execute(f"insert into {table} by name select {', '.join(_as_columns(cells))}", **cells)

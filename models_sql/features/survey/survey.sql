@@ -41,7 +41,11 @@ select
     disclosures.reason as always_flag_reason
 from forms
 inner join respondents
-    on forms.respondent_id = respondents.respondent_id and forms.is_training = respondents.is_training
+    on
+        forms.respondent_id = respondents.respondent_id
+        and forms.is_training = respondents.is_training
 inner join latest_forms on forms.respondent_id = latest_forms.respondent_id
 left join disclosures
-    on forms.respondent_id = disclosures.respondent_id and forms.is_training = disclosures.is_training
+    on
+        forms.respondent_id = disclosures.respondent_id
+        and forms.is_training = disclosures.is_training

@@ -72,8 +72,8 @@ def _training(
         warehouse.execute("delete from raw.survey_answers where is_training")
         _move_answers(warehouse, known, book.questions)
         store_questions(warehouse, "training", [*book.questions, *id_question])
-        for rows in _in_lists(warehouse, records.rows.select("respondent_id"), answers):
-            warehouse.insert("raw.survey_answers", rows, is_training=True)
+        keys = records.rows.select("respondent_id", is_training=True)
+        _store(warehouse, "raw.survey_answers", keys, answers)
 
     people = people_after(warehouse, records, is_training=True, day=today(request.timezone))
     return _batch(request, records, book, people, write)
@@ -103,8 +103,7 @@ def _respondents(
                 "delete from raw.survey_answers "
                 "where not is_training and respondent_id in (from new_ids)"
             )
-        for rows in _in_lists(warehouse, new_ids, answers):
-            warehouse.insert("raw.survey_answers", rows, is_training=False)
+        _store(warehouse, "raw.survey_answers", new_ids.with_columns(is_training=False), answers)
         return len(new_ids) - replaced
 
     people = people_after(warehouse, records, is_training=False, day=today(request.timezone))
@@ -126,8 +125,7 @@ def _validation(
     def write() -> None:
         warehouse.execute("delete from raw.survey_validation")
         store_questions(warehouse, "validation", book.questions)
-        for rows in _in_lists(warehouse, records.rows.select("row_number"), answers):
-            warehouse.insert("raw.survey_validation", rows)
+        _store(warehouse, "raw.survey_validation", records.rows.select("row_number"), answers)
 
     return _batch(request, records, book, warehouse.frame(f"from {PEOPLE}"), write)
 
@@ -172,9 +170,15 @@ def _read_answers(book: Codebook, records: Records, *, is_screened: bool = True)
     return answers
 
 
-def _in_lists(warehouse: Warehouse, keys: pl.DataFrame, answers: Answers) -> Iterator[pl.DataFrame]:
+def _store(warehouse: Warehouse, table: str, keys: pl.DataFrame, answers: Answers) -> None:
+    # Each thread would gather a row group of its own, which at this width is gigabytes.
+    warehouse.execute(f"set threads = 1; set memory_limit = '{_DATABASE_MEMORY}'")
+    warehouse.insert_stream(table, _in_lists(keys, answers))
+    warehouse.execute("reset threads")
+
+
+def _in_lists(keys: pl.DataFrame, answers: Answers) -> Iterator[pl.DataFrame]:
     """The keys with each row's answers as one list, a batch of rows at a time."""
-    warehouse.execute(f"set memory_limit = '{_DATABASE_MEMORY}'")
     size = max(_CELLS_PER_INSERT // len(answers), 1)
     for start in range(0, len(keys), size):
         batch = keys.slice(start, size)
