@@ -117,6 +117,12 @@ def test_missing_codes_go_by_file_or_by_column(loader):
     assert "9" in stored(loader, "mood")
 
 
+@pytest.mark.parametrize(("weight", "income"), [("61,5", "1.300"), ("61.5", "1,300")])
+def test_a_files_decimal_mark_says_which_mark_groups_thousands(loader, weight, income):
+    load(loader, form(weight=[weight, "70"], income=[income, "900"]))
+    assert (stored(loader, "weight")["1"], stored(loader, "income")["1"]) == ("61.5", "1300.0")
+
+
 def test_labels_come_from_a_codebook(loader, tmp_path):
     (tmp_path / "labels.csv").write_text(
         'column,value,label\nmood,,"Low (0=No, 1= A bit (or so), 2=Very, 3=Always"\n'
@@ -137,6 +143,7 @@ def test_what_could_point_to_a_person_is_listed_and_never_stored(loader):
         "q3": ["03/04/1980", "1990-05-06"],
         "q4": [700100 + 37 * n for n in each],
         "q5": [f"Quill told us a story, number {n}" for n in each],
+        "q6": [45353, 45360, 45371],
         "zip": [10001, 10002],
         "hiv_test": [0, 1],
     }

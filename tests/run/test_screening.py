@@ -152,7 +152,6 @@ def test_the_threshold_favours_sensitivity(clinic):
 
 
 def test_with_a_shuffled_target_the_whole_pipeline_is_at_chance(clinic):
-    """Among this many noise columns, selecting outside the folds gives about 0.65."""
     random = np.random.default_rng(0)
     with open_built(Workspace.at(clinic.root)) as built:
         data = built.task("screening")
@@ -161,13 +160,20 @@ def test_with_a_shuffled_target_the_whole_pipeline_is_at_chance(clinic):
     noise = {f"noise_{n}": random.normal(size=len(history)) for n in range(150)}
     like = data.features.columns["nights_out"]
     data.__dict__["inputs"] = [*data.inputs, *(replace(like, name=name) for name in noise)]
-    aucs = []
-    for seed in range(8):
-        rows = history.with_columns(history[LABEL].shuffle(seed), **noise)
+
+    def auc(rows, tested):
         folds = make_folds(rows, data.task.model_copy(update={"min_labels": 10}), Period())
-        by_fold = Backtest(data, rows, folds, [candidate]).predictions["quick"]
-        aucs += [roc_auc_score(each[LABEL], each["output"]) for each in by_fold.values()]
-    assert np.mean(aucs) == pytest.approx(0.5, abs=0.06)
+        by_fold = Backtest(data, rows, folds, [tested]).predictions["quick"]
+        return np.mean([roc_auc_score(each[LABEL], each["output"]) for each in by_fold.values()])
+
+    def selected_on_all(rows):
+        names = Fitter(data, rows).fit_uncalibrated(candidate).feature_names
+        return candidate.model_copy(update={"select": None, "only": names})
+
+    shuffles = [history.with_columns(history[LABEL].shuffle(seed), **noise) for seed in range(6)]
+    assert np.mean([auc(rows, candidate) for rows in shuffles]) == pytest.approx(0.5, abs=0.06)
+    # The test can fail: selecting on the test rows too finds signal in the same noise.
+    assert np.mean([auc(rows, selected_on_all(rows)) for rows in shuffles[:3]]) > 0.6
 
 
 def test_no_answer_outside_the_short_forms_is_published(second_night):

@@ -10,6 +10,8 @@ from scoring.load.survey.sheet import Cells
 # Rarer text could be a name, and teaches a model nothing.
 MIN_ANSWER_ROWS = 5
 MOST_CODES = 12
+# 1990 and 2050, as spreadsheets count days.
+_FIRST_DAY, _LAST_DAY = 32_874, 54_789
 
 _WORDS = {
     "names": r"\b(sur|fore|nick|first|last|full|user)?names?\b|\b[fl]name\b|\b(initials|alias)\b",
@@ -65,6 +67,8 @@ def personal_kind(cells: Cells) -> str | None:
         is_choice = {"yes", "no"} & set(cells.codes) and len(used) <= MOST_CODES
         if not is_count and not is_choice:
             return named
+    if is_numeric and _FIRST_DAY <= np.nanmin(numbers) < np.nanmax(numbers) <= _LAST_DAY:
+        return "dates"
     if is_numeric:
         return "identifiers" if _are_serial_numbers(numbers[~np.isnan(numbers)], filled) else None
     by_code = dict.fromkeys(cells.codes, 0)

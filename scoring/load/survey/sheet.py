@@ -187,18 +187,23 @@ def _parse(columns: list[pl.Series]) -> list[tuple[list[str | None], Floats]]:
         return []
     sizes, text = [len(each) for each in columns], pl.col("text")
     owners = np.repeat(np.arange(len(columns)), sizes)
-    has_decimal_comma = text.str.contains(r"^-?(\d+,(\d{1,2}|\d{4,})|0,\d+)$").any().over("owner")
+    has_decimal_comma = text.str.contains(r"^-?(\d+,(\d{1,2}|\d{4,})|0,\d+)$")
+    has_decimal_point = text.str.contains(r"^-?(\d+\.(\d{1,2}|\d{4,})|0\.\d+)$")
+    points_group = has_decimal_comma.any() & ~has_decimal_point.any()
+    number = (
+        pl.when(points_group & text.str.contains(r"^-?\d{1,3}(\.\d{3})+(,\d+)?$"))
+        .then(parse_decimal(text.str.replace_all(".", "", literal=True)))
+        .when(has_decimal_comma.any().over("owner") & ~text.str.contains(".", literal=True))
+        .then(parse_decimal(text))
+        # Spaces would join ticked boxes, such as "1 3", into one number.
+        .when(~text.str.contains(r"^\d{1,2}( \d{1,2})+$"))
+        .then(parse_amount(text))
+    )
     values = (
         pl.DataFrame({"text": pl.concat(columns), "owner": owners})
         .with_columns(clean_text(text))
         .with_columns(pl.when(~text.str.contains(_NO_NUMBER)).then(text))
-        .with_columns(
-            number=pl.when(has_decimal_comma & ~text.str.contains(".", literal=True))
-            .then(parse_decimal(text))
-            # Spaces would join ticked boxes, such as "1 3", into one number.
-            .when(~text.str.contains(r"^\d{1,2}( \d{1,2})+$"))
-            .then(parse_amount(text))
-        )
+        .with_columns(number=number)
     )
     parts = map(values.slice, np.cumsum([0, *sizes]), sizes)
     return [(part["text"].to_list(), part["number"].to_numpy()) for part in parts]
