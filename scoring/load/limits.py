@@ -17,6 +17,8 @@ MAX_CELLS = 200_000_000
 # The workbook reader sets memory aside for every cell up to the last, filled or not.
 MAX_SHEET_CELLS = 50_000_000
 MAX_CELL_CHARACTERS = 131_072
+# A questionnaire is read a block of rows at a time, and keeps about a byte for each cell.
+MAX_SURVEY_CELLS, MAX_ROW_BYTES = 4_000_000_000, 2**25
 
 _CHUNK_BYTES = 2**22
 _FILLED_CELL = re.compile(rb"""<(?:\w+:)?c\s[^<>]*?\br=["']([A-Z]+)(\d+)["'][^<>]*(?<!/)>""")
@@ -36,11 +38,14 @@ def check_columns(name: str, columns: int) -> None:
         raise PorchlightError(f"{name} has more than {MAX_COLUMNS:,} columns. Export fewer.")
 
 
-def check_cells(name: str, cells: int) -> None:
-    if cells > MAX_CELLS:
-        raise PorchlightError(
-            f"{name} has more than {MAX_CELLS:,} cells. Export fewer rows or columns."
-        )
+def check_cells(name: str, cells: int, *, most: int = MAX_CELLS) -> None:
+    if cells > most:
+        raise PorchlightError(f"{name} has more than {most:,} cells. Export fewer rows or columns.")
+
+
+def check_row_size(name: str, size: int) -> None:
+    if size > MAX_ROW_BYTES:
+        raise PorchlightError(f"{name} has a row of over 32 MB. Mend its quotes or line ends.")
 
 
 def check_rows(name: str, rows: pl.Series, first_row_number: int) -> None:

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 import polars as pl
+import yaml
 
 from scoring.store.builds import build_problem
 from tests.faults import child, state
@@ -42,6 +43,10 @@ class Job:
         newer.write_csv(start.root / "newer.csv")
         consent = pl.when(ClientID=client).then(pl.lit("Declined")).otherwise("ConsentType")
         newer.with_columns(ConsentType=consent).write_csv(start.root / "withdrawn.csv")
+        # Each task is written in a step of its own, so with two, a kill could fall between them.
+        settings = yaml.safe_load((start.root / "scoring.yml").read_text())
+        settings["tasks"] = {"chronic": settings["tasks"]["chronic"]}
+        start.write("scoring.yml", yaml.safe_dump(settings, sort_keys=False))
         start.set_task("chronic", **QUICK, seed=1, flag={"capacity": 5})
         if name == "restore":
             start.score("backup", "backup.zip")

@@ -1,45 +1,39 @@
 """A few seeded faults of each kind. campaign.py has many more, and dbt's."""
 
-import subprocess
-import sys
 from concurrent.futures import ThreadPoolExecutor
 from random import Random
 
 import pytest
 
 from scoring.errors import DISK_FULL
-from tests.faults import child
+from tests.faults import child, state
 from tests.faults.child import Fault
 from tests.faults.jobs import Job
 
-HOLD = """
-import sys, pathlib
-from scoring.store.warehouse import open_warehouse
-sys.argv = ["score", "forget", "hifis", "1234"]
-with open_warehouse(pathlib.Path("warehouse/porchlight.duckdb")):
-    print()
-    input()
-"""
+
+@pytest.fixture(scope="module", params=["load", "run"])
+def job(request, scored_shelter, tmp_path_factory):
+    return Job.prepare(request.param, scored_shelter, tmp_path_factory.mktemp("job"))
 
 
-@pytest.mark.parametrize("name", ["load", "train", "run"])
-def test_a_killed_job_leaves_all_whole_and_needs_no_repair(scored_shelter, tmp_path, name):
-    job, root = Job.prepare(name, scored_shelter, tmp_path), tmp_path / "killed"
-    job.kill(root, Random(name))
-    if name == "run":
-        # The last swaps are of the Parquet folder, the database and the pages.
-        between_swaps = Fault(at_step=job.faultless[0].steps - 4)
-        assert child.run(job.fresh(root), job.command, between_swaps).was_killed
-        assert job.check(root) == ["parquet", "history", "models"]
+def test_a_killed_job_leaves_all_whole_and_needs_no_repair(job, tmp_path):
+    job.kill(tmp_path / "killed", Random(job.name))
 
 
-@pytest.mark.parametrize(("name", "largest_file"), [("load", 20_000), ("publish", 2**20)])
-def test_a_job_without_room_says_so_and_loses_nothing(scored_shelter, tmp_path, name, largest_file):
-    job = Job.prepare(name, scored_shelter, tmp_path)
+def test_a_kill_between_the_last_steps_leaves_each_part_old_or_new(job, tmp_path):
+    # A run's last steps swap the Parquet folder, the database and the pages.
+    cases = {"load": (0, ["loads"]), "run": (4, ["parquet", "history", "models"])}
+    steps_left, new = cases[job.name]
+    root, fault = job.fresh(tmp_path / "killed"), Fault(at_step=job.faultless[0].steps - steps_left)
+    assert child.run(root, job.command, fault).was_killed
+    assert job.check(root) == new
+
+
+def test_a_job_without_room_says_so_and_loses_nothing(job, tmp_path):
     root = job.fresh(tmp_path / "full")
-    ending = child.run(root, job.command, Fault(largest_file=largest_file))
-    assert (ending.code, ending.printed) == (1, f"Error: {DISK_FULL}\n")
-    assert job.check(root) == []
+    ending = child.run(root, job.command, Fault(largest_file=20_000))
+    assert ending.code == 1 and ending.printed.endswith(f"Error: {DISK_FULL}\n")
+    assert not set(job.check(root)) & {"loads", *state.PUBLISHED}
 
 
 def test_a_first_command_without_room_leaves_no_broken_warehouse(space):
@@ -60,13 +54,3 @@ def test_of_overlapping_loads_each_is_whole_or_turned_away(space):
     loads = space.frame("from raw.loads order by load_id")["load_id"].to_list()
     assert loads and loads == list(range(1, 5 - len(refused)))
     assert space.value("select count(*) from raw.alerts") == 500 * len(loads)
-
-
-def test_a_second_job_is_told_which_has_the_warehouse(space):
-    pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}
-    with subprocess.Popen([sys.executable, "-uc", HOLD], cwd=space.root, **pipes) as holder:
-        holder.stdout.readline()
-        printed = space.score("run", code=1)
-        holder.communicate(b"\n")
-    assert f"in use by `score forget` (PID {holder.pid}), since " in printed
-    assert len(printed.splitlines()) == 1

@@ -20,7 +20,8 @@ import resource, sys
 from scoring.cli import main
 resource.setrlimit(resource.RLIMIT_DATA, ({MEMORY_CAP}, {MEMORY_CAP}))
 for name in sys.argv[1:]:
-    sys.argv[1:] = ["load", "hmis" if name.endswith("zip") else "alerts", name]
+    source = "hmis" if name.endswith("zip") else "survey" if "survey" in name else "alerts"
+    sys.argv[1:] = ["load", source, name]
     try:
         main()
     except SystemExit as ended:
@@ -58,6 +59,7 @@ def too_large():
     repeated = [(row, 1, "x" * 32_000) for row in range(35_000)]
     return {
         "unpacks.gz": (gzip.compress(b"\n" * 2**24, 6) * 65, "more than 1 GB"),
+        "survey.gz": (gzip.compress(b"1" * 2**24, 6) * 200, "a row of over 32 MB"),
         "unpacks.zip": (zipped(hmis, stated_size=2**31), "more than 1 GB"),
         "unpacks.xlsx": (zipped({"xl/sheet.xml": ""}, stated_size=2**31), "more than 1 GB"),
         "understated.zip": (zipped(hmis, stated_size=10), "damaged"),

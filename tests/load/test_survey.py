@@ -144,6 +144,7 @@ def test_what_could_point_to_a_person_is_listed_and_never_stored(loader):
         "q4": [700100 + 37 * n for n in each],
         "q5": [f"Quill told us a story, number {n}" for n in each],
         "q6": [45353, 45360, 45371],
+        "q9": ["Ring Quill on 07700 900123", "None"],
         "zip": [10001, 10002],
         "hiv_test": [0, 1],
     }

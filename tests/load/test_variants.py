@@ -41,6 +41,13 @@ ClientID,ConsentType,DOB,Gender,FamilyID,ServiceType,DateStart,DateEnd,MonthlyAm
 0090,Explicit,2005-06-07,,,Food Bank,2024-02-29 12:00,,,81.0
 """
     },
+    "survey": {
+        "export": "id,target,mood,sleep hours,lives\n"
+        + "".join(
+            f"{row:03},{row % 2},{row % 3 or ''},{row % 4}.25,{['Café', 'Rue'][row % 5 > 1]}\n"
+            for row in range(20)
+        )
+    },
     "hmis": {
         name: text.replace('"1,200.50"', "1200.50")
         .replace(",900,", ",900.0,")
@@ -70,6 +77,8 @@ def test_every_variant_gives_the_clean_tables(loader, source):
     assert any(clean[0].values()) and clean[-1] == 0
     for seed in range(VARIANTS):
         style = Style.draw(Random(f"{source} {seed}"))
+        # A questionnaire's answers are stored in the order of its columns.
+        style.is_reversed &= source != "survey"
         files = {name: style.save(text) for name, text in CLEAN[source].items()}
         try:
             found = tables(loader, source, files)

@@ -46,14 +46,26 @@ def test_a_warehouse_that_cannot_be_trusted_is_refused(built, change, message):
     assert message in built.score("run", code=1)
 
 
-def test_a_locked_warehouse_names_its_holder(built):
-    hold = "import duckdb; held = duckdb.connect('warehouse/porchlight.duckdb'); print(); input()"
+READER = "import duckdb; held = duckdb.connect('warehouse/porchlight.duckdb'); print(); input()"
+ANOTHER_JOB = """
+import pathlib, sys
+from scoring.store.warehouse import open_warehouse
+sys.argv = ["score", "forget", "hifis", "1234"]
+with open_warehouse(pathlib.Path("warehouse/porchlight.duckdb")):
+    print()
+    input()
+"""
+
+
+@pytest.mark.parametrize(("hold", "name"), [(READER, ""), (ANOTHER_JOB, "`score forget`")])
+def test_a_locked_warehouse_names_its_holder(space, hold, name):
+    space.score("status")
     pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}
-    with subprocess.Popen([sys.executable, "-uc", hold], cwd=built.root, **pipes) as holder:
+    with subprocess.Popen([sys.executable, "-uc", hold], cwd=space.root, **pipes) as holder:
         holder.stdout.readline()
-        printed = built.score("run", code=1)
+        printed = space.score("run", code=1)
         holder.communicate(b"\n")
-    assert f"(PID {holder.pid})" in printed
+    assert f"{name} (PID {holder.pid})" in printed and len(printed.splitlines()) == 1
 
 
 def test_lineage_reaches_seeds_and_sources(built_city):

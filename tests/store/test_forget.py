@@ -1,10 +1,11 @@
-import duckdb
 import polars as pl
 import pytest
 
+from scoring.demo import questionnaire
 from scoring.errors import PorchlightError
 from scoring.store import forget
 from tests.hmis_export import FILES, write_hmis
+from tests.traces import cells_holding, every_table, files_holding
 
 COMMENTS = "select table_name, column_name, comment from duckdb_columns() where not internal"
 ALERTS = "alert_id,opened_at\n007,2024-03-14\nab,2024-03-15\nAB,2024-03-16\n"
@@ -14,16 +15,6 @@ NOTE = "Zzebedee has a cough"
 @pytest.fixture
 def shelter(scored_shelter, tmp_path):
     return scored_shelter.copy(tmp_path / "shelter")
-
-
-def every_table(shelter):
-    frames = {path.name: pl.read_parquet(path) for path in shelter.root.rglob("*.parquet")}
-    for path in shelter.root.glob("*/*.duckdb"):
-        with duckdb.connect(path, read_only=True) as database:
-            tables = database.sql("select schema_name || '.' || table_name from duckdb_tables()")
-            for (table,) in tables.fetchall():
-                frames[f"{path.parent.name} {table}"] = database.sql(f"from {table}").pl()
-    return frames
 
 
 def rows_of(shelter, client):
@@ -56,7 +47,7 @@ def test_someone_who_withdraws_is_gone_as_soon_as_the_load_ends(shelter):
     places = {
         "warehouse scored.forecasts",
         "published marts.chronic_at_risk",
-        "scored.scores.parquet",
+        "porchlight scored.scores.parquet",
     }
     assert places <= rows_of(shelter, client).keys()
 
@@ -89,23 +80,6 @@ def test_a_removal_that_a_reader_blocked_is_finished_by_the_next_load(shelter, m
     assert rows_of(shelter, client) == {}
 
 
-def files_holding(space, text):
-    """Whatever Porchlight or dbt wrote, byte by byte."""
-    folders = ("warehouse", "published", "logs", "target")
-    paths = (path for folder in folders for path in (space.root / folder).rglob("*"))
-    return {path.name for path in paths if path.is_file() and text.encode() in path.read_bytes()}
-
-
-def cells_holding(space, text):
-    """Compression can hide text from a search of the bytes."""
-    return {
-        f"{name} {column.name}"
-        for name, frame in every_table(space).items()
-        for column in frame.select(pl.col(pl.String))
-        if column.str.contains(text, literal=True).any()
-    }
-
-
 def test_a_forgotten_alert_leaves_no_trace_and_stays_out(scored, exports):
     alert = scored.value("select min(alert_id) from marts.alert_queue")
     scored.execute(
@@ -117,10 +91,10 @@ def test_a_forgotten_alert_leaves_no_trace_and_stays_out(scored, exports):
     leftovers = ["warehouse/scratch/porchlight.duckdb", "published/.staging/copy", "logs/dbt.log.1"]
     for name in (*leftovers, "exports/list.csv"):
         scored.write(name, alert)
-    assert "porchlight.duckdb" in files_holding(scored, NOTE[:8])
-    assert any(name.startswith("list-") for name in files_holding(scored, alert))
+    assert "warehouse/porchlight.duckdb" in files_holding(scored, NOTE[:8])
+    assert any("/list-" in name for name in files_holding(scored, alert))
     assert {
-        "features.alerts.parquet possible_duplicate_of",
+        "porchlight features.alerts.parquet possible_duplicate_of",
         "published scored.explanations entity_id",
         "warehouse features.mine case_ref",
     } <= cells_holding(scored, alert)
@@ -181,6 +155,21 @@ def test_rows_without_ids_cannot_be_forgotten_or_bring_anyone_back(space):
     space.score("load", "alerts", space.write("a.csv", ALERTS))
     space.score("forget", "alerts", "007")
     assert "has no ids" in space.score("load", "alerts", "bare.csv", code=1)
+
+
+def test_a_respondent_is_forgotten_only_where_the_survey_has_ids(space):
+    rows = questionnaire.answers(40, seed=1).rename({"case": "id", "attempt": "target"})
+    rows.drop("id").write_csv(space.root / "bare.csv")
+    space.score("load", "survey", "bare.csv")
+    assert "came without ids" in space.score("forget", "survey", "T0007", code=1)
+    rows.write_csv(space.root / "intake.csv")
+    space.score("load", "survey", "intake.csv", "--force")
+    space.score("forget", "survey", "T0007")
+    for switches in ([], ["--respondents"]):
+        space.score("load", "survey", "intake.csv", *switches)
+    assert space.value("select count(*) from raw.survey_answers") == 2 * 39
+    assert cells_holding(space, "T0007") | files_holding(space, "T0007") == set()
+    assert "has no ids" in space.score("load", "survey", "bare.csv", "--force", code=1)
 
 
 def test_the_next_load_finishes_an_interrupted_forgetting(space, monkeypatch):

@@ -2,15 +2,16 @@
 
 import gzip
 import zlib
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import islice
 from pathlib import Path
-from typing import Any
+from typing import IO, Any
 
 import polars as pl
 
 from scoring.errors import PorchlightError
+from scoring.load.limits import MAX_ROW_BYTES, check_row_size
 from scoring.load.table import Table, parse_table, read_table
 
 BLOCK_BYTES = 2**25
@@ -70,7 +71,7 @@ def _from_large_text(path: Path, known_headers: Sequence[str]) -> Iterator[Block
     rows_before = 0
     try:
         with _open(path) as file:
-            for records in _in_blocks(_records(file)):
+            for records in _in_blocks(_records(path.name, file)):
                 data = b"".join([*head, *records])
                 name = f"{path.name}, counting from row {rows_before}" if head else path.name
                 table = parse_table(name, data, known_headers)
@@ -81,16 +82,17 @@ def _from_large_text(path: Path, known_headers: Sequence[str]) -> Iterator[Block
         raise PorchlightError(f"{path.name} is damaged or cut short. Export it again.") from None
 
 
-def _records(lines: Iterable[bytes]) -> Iterator[bytes]:
+def _records(name: str, file: IO[bytes]) -> Iterator[bytes]:
     """Lines, joined where a quoted cell runs over several."""
     held: list[bytes] = []
-    quotes = 0
-    for line in lines:
+    quotes = size = 0
+    while line := file.readline(MAX_ROW_BYTES + 1):
+        check_row_size(name, size := size + len(line))
         held.append(line)
         quotes += line.count(b'"')
         if quotes % 2 == 0:
             yield b"".join(held)
-            held = []
+            held, size = [], 0
     yield from held
 
 

@@ -33,7 +33,11 @@ _VALUES = {
         rf"|\d\d?[ -]?{_MONTH}[ ,-]*\d{{2,4}}.*|{_MONTH} \d\d?,? \d{{4}}.*"
         r"|(19|20)\d\d(0\d|1[012])[0-3]\d"
     ),
-    "contact details": r".*\w@[\w-]+\.\w.*|\+?\(?\d{2,}\)?([ ().-]+\d{2,}){2,}|\+\d{9,}",
+    "contact details": (
+        r".*\w@[\w-]+\.\w.*|\+?\(?\d{2,}\)?([ ().-]+\d{2,}){2,}|\+\d{9,}"
+        # The same among words, in forms that no range of amounts takes.
+        r"|.*\b(\d{3}[ .-]\d{2,3}[ .-]\d{4}|0[1-9]\d{1,3} ?\d{3,4} ?\d{3,4})\b.*"
+    ),
     "identifiers": r"[a-z]*\d{9,}[a-z]*",
 }
 _SUICIDE = r"suicid|kill(ing)? (your|my|them|him|her)sel|end(ing)? (your|my) life|better off dead"
