@@ -31,7 +31,7 @@ def test_a_kill_between_the_last_steps_leaves_each_part_old_or_new(job, tmp_path
 
 def test_a_job_without_room_says_so_and_loses_nothing(job, tmp_path):
     root = job.fresh(tmp_path / "full")
-    ending = child.run(root, job.command, Fault(largest_file=20_000))
+    ending = child.run(root, job.command, Fault(largest_file=100))
     assert ending.code == 1 and ending.printed.endswith(f"Error: {DISK_FULL}\n")
     assert not set(job.check(root)) & {"loads", *state.PUBLISHED}
 
