@@ -54,7 +54,7 @@ class Porchlight:
         return self._published(
             task,
             as_of,
-            "from scored.explanations semi join scores using (run_id) "
+            "from scored.explanations semi join scores using (run_id, entity_id) "
             "order by entity_id, method, position",
         )
 
@@ -63,12 +63,17 @@ class Porchlight:
         audience = self._workspace.settings.tasks[task].audience
         scores = "from scored.latest where task = $task and $day::date is null"
         if as_of:
+            self._require_time(task)
             scores = (
                 "from scored.scores where task = $task and as_of = "
                 "(select max(as_of) from scored.scores where task = $task and as_of <= $day)"
             )
         with open_published(self._workspace, audience) as copy:
             return copy.frame(f"with scores as ({scores}) {query}", task=task, day=as_of)
+
+    def _require_time(self, task: str) -> None:
+        if self._workspace.settings.tasks[task].keys.time is None:
+            raise PorchlightError(f"{task} has no time key, so it has no past days.")
 
     @contextmanager
     def _task(self, task: str, as_of: date | None) -> Iterator[TaskData]:
@@ -78,8 +83,7 @@ class Porchlight:
             if as_of is None or as_of == data.as_of:
                 yield data
                 return
-            if data.task.keys.time is None:
-                raise PorchlightError(f"{task} has no time key, so it has no past days.")
+            self._require_time(task)
             if not data.from_on <= as_of < data.as_of:
                 raise PorchlightError(f"{task}'s data runs from {data.from_on} to {data.as_of}.")
             with rebuilt_as_of(

@@ -23,6 +23,23 @@ def test_scores_are_those_that_stood_on_the_day(shelter):
     assert store.scores("chronic", as_of=date(2020, 1, 1)).is_empty()
 
 
+def test_a_row_that_was_scored_again_has_only_its_latest_reasons(scored):
+    alert = scored.value("select min(entity_id) from scored.latest where task = 'alert_found'")
+    own = f"where task = 'alert_found' and entity_id = '{alert}'"
+    scored.execute(
+        f"insert into scored.explanations select * replace ('later' as run_id) "
+        f"from scored.explanations {own}; update scored.latest set run_id = 'later' {own}"
+    )
+    scored.score("publish")
+    reasons = Porchlight(scored.root).reasons("alert_found")
+    assert set(reasons.filter(entity_id=alert)["run_id"]) == {"later"}
+
+
+def test_a_task_without_a_time_has_no_past_list(space):
+    with pytest.raises(PorchlightError, match="no past days"):
+        Porchlight(space.root).scores("screening", as_of=FIRST_NIGHT)
+
+
 def test_features_of_a_past_day_are_those_that_were_scored_then(shelter):
     store = Porchlight(shelter.root)
     past = store.features("chronic", as_of=FIRST_NIGHT)

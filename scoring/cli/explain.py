@@ -4,9 +4,6 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from scoring.console import say, show_table, working
-from scoring.errors import PorchlightError
-
 if TYPE_CHECKING:
     from scoring.explain.anchors import Anchor
     from scoring.explain.on_request import Request
@@ -27,6 +24,8 @@ def explain(
     ] = False,
 ) -> None:
     """Show a person's or alert's score, its history, the reasons for it and its rule."""
+    from scoring.console import say
+    from scoring.errors import PorchlightError
     from scoring.explain.stored import Stored
     from scoring.settings.workspace import Workspace
     from scoring.store.warehouse import open_warehouse
@@ -70,6 +69,8 @@ def explain(
 
 
 def _show_score(stored: "Stored", description: str) -> None:
+    from scoring.console import say, show_table
+
     now = stored.history[0]
     marks = {"demo data": now["is_demo"], "stale list": now["is_stale"]}
     marks["no longer on the list"] = not stored.is_on_current_list
@@ -104,6 +105,8 @@ def _is_incomplete(score: "Row") -> bool:
 
 
 def _show_reasons(stored: "Stored") -> None:
+    from scoring.console import say
+
     reasons = [row for row in stored.reasons if row["method"] == "shap"]
     if not reasons:
         say("\nIts reasons are older than retain_explanation_days, and have been deleted.")
@@ -137,6 +140,8 @@ def _verdict(anchor: "Row") -> str:
 
 
 def _show_reference(request: "Request") -> None:
+    from scoring.console import say, show_table, working
+
     with working("Running lime"):
         both = request.lime("batch"), request.lime("package")
     ours, theirs = (

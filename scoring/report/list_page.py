@@ -31,6 +31,7 @@ def list_data(published: PublishedTask, listing: Listing) -> dict[str, Any]:
         reasons.group_by("entity_id").agg("index", "weight"),
         _rules(published),
         _history(published),
+        _cautions(published),
     ):
         cards = cards.join(details, on="entity_id", how="left", maintain_order="left")
     return {
@@ -48,6 +49,8 @@ def list_data(published: PublishedTask, listing: Listing) -> dict[str, Any]:
 
 def _column(values: pl.Series, *, is_percent: bool) -> dict[str, Any]:
     """What to show, and for numbers what to sort by."""
+    if values.name == "status" and values.dtype == pl.String:
+        values = values.replace(words.STATUSES)
     if not values.dtype.is_numeric():
         return {"texts": [words.cell(each) for each in values.to_list()]}
     numbers = values.cast(pl.Float64).round(6)
@@ -81,17 +84,26 @@ def _reasons(published: PublishedTask) -> pl.DataFrame:
 
 
 def _rules(published: PublishedTask) -> pl.DataFrame:
-    """A rule that missed its precision is never shown, only the fact that it did."""
+    """A rule that missed its precision is never shown, only the fact that it did.
+
+    Nor is a rule for a low score: its row was flagged on other grounds, and it would reassure.
+    """
     return published.frame(
         """
         select
             entity_id,
             case when anchors.status = 'met' then rule else '' end as rule,
-            case when anchors.status = 'met' then floor(100 * precision)::integer end as precision,
-            anchors.flagged as "ruleFlags"
+            case when anchors.status = 'met' then floor(100 * precision)::integer end as precision
         from scored.anchors inner join scored.latest using (task, run_id, entity_id)
-        where task = $task
+        where task = $task and anchors.flagged
         """
+    )
+
+
+def _cautions(published: PublishedTask) -> pl.DataFrame:
+    """For the rows whose flag does not come from their score."""
+    return published.frame("from scored.latest where task = $task and flagged").select(
+        "entity_id", caution=pl.col("status").replace_strict(words.CAUTIONS, default=None)
     )
 
 

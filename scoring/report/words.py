@@ -8,6 +8,18 @@ from scoring.evaluate.disclosure import MIN_PEOPLE
 
 NOTHING = "\N{EN DASH}"
 
+STATUSES = {
+    "always_flagged": "Flagged whatever the score",
+    "flagged": "Flagged",
+    "incomplete": "Flagged: too few answers",
+    "not_flagged": "Not flagged",
+    "not_scored": "Not scored yet",
+}
+CAUTIONS = {
+    "always_flagged": "Flagged whatever the score. A low score is no reason to wait.",
+    "incomplete": "Too few questions were answered to give a score, so nothing is ruled out.",
+}
+
 _NAMES = {
     "baseline": "Simple rule",
     "manual_review": "Staff's own choice",

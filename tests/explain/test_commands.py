@@ -63,6 +63,16 @@ def test_a_rule_that_missed_is_not_shown(city):
     assert "a hunch" not in printed
 
 
+def test_a_row_flagged_whatever_its_score_gets_no_rule(city):
+    alert = first(city, "scored.anchors where status = 'met'")
+    city.execute("update scored.scores set status = 'always_flagged'")
+    for stored in ("update scored.anchors set flagged = false", "delete from scored.anchors"):
+        city.execute(stored)
+        printed = city.score("explain", "alert_found", alert)
+        assert "Flagged whatever the score" in printed
+        assert "rule" not in printed.lower()
+
+
 def test_a_row_that_has_changed_gets_no_rule_for_its_old_score(city):
     city.execute("delete from scored.anchors; update scored.explanation_fits set output = 7")
     printed = city.score("explain", "alert_found", first(city, "scored.latest"))

@@ -138,6 +138,20 @@ def test_users_text_stays_text_and_a_missed_rule_is_not_shown(visit, scored):
     assert "No short rule" in page.locator("#card-rule").inner_text()
 
 
+def test_a_row_flagged_whatever_its_score_is_not_explained_away(visit, scored):
+    scored.execute(
+        "update scored.latest set status = 'always_flagged' where flagged;"
+        "update scored.anchors set status = 'met', flagged = false, rule = 'all is well'"
+    )
+    scored.score("publish")
+    [path] = pages(scored, "list-alert_found-ranked_lists")
+    assert "all is well" not in path.read_text()
+    page = visit(path)
+    page.locator("#rows button").first.click()
+    assert "no reason to wait" in page.locator("#card .notice").inner_text()
+    assert not page.locator("#card-rule").is_visible()
+
+
 def test_a_mistake_in_the_settings_is_named_and_the_last_pages_stand(scored):
     before = {path: path.read_bytes() for path in pages(scored)}
     scored.set_task("alert_found", report={"lists": {"alert_queue": {"show": {"providr": "Team"}}}})

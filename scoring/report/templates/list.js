@@ -86,6 +86,7 @@ function sortBy({ texts, numbers }, header) {
 function openCard(row) {
   const pair = (term, column) => [element("dt", term), element("dd", column.texts[row])];
   byId("card-title").textContent = columns[idColumn].texts[row];
+  Object.assign(byId("card-caution"), { textContent: cards.caution[row], hidden: !cards.caution[row] });
   byId("card-tiles").replaceChildren(
     ...tableColumns
       .filter((_, index) => index !== idColumn)
@@ -95,7 +96,7 @@ function openCard(row) {
     ...columns.filter((column) => !column.heading).flatMap((column) => pair(column.description, column)),
   );
   fillReasons(reasonsOf(row));
-  fillRule(cards.rule[row], cards.precision[row], cards.ruleFlags[row]);
+  fillRule(cards.rule[row], cards.precision[row]);
   fillHistory(cards.days[row] ?? [], cards.scores[row]);
   byId("card").showModal();
   byId("card").scrollTop = 0;
@@ -114,11 +115,11 @@ function fillReasons(reasons) {
   }
 }
 
-function fillRule(rule, precision, flags) {
+function fillRule(rule, precision) {
   const section = byId("card-rule");
   section.hidden = rule === null;
   section.querySelector("p").textContent = rule
-    ? `When all of these hold, the model ${flags ? "flags" : "does not flag"} ${precision}% of cases. ` +
+    ? `When all of these hold, the model flags ${precision}% of cases. ` +
       "That describes the model, not what will happen."
     : "No short rule explains this result reliably. Go by the reasons above.";
   const conditions = rule ? rule.split(" AND ") : [];
