@@ -59,6 +59,9 @@ def _checks(published: PublishedTask) -> list[Row]:
         "from scored.drift where task = $task and run_id = $run_id order by value desc, feature",
         run_id=published.run and published.run["run_id"],
     )
+    # Where only the rows outside `history` are checked, their mean may be one person's score.
+    if published.task.history is not True:
+        checks = [row for row in checks if row["metric"] != "mean_score"]
     return [row | {"about": descriptions.get(row["feature"], row["feature"])} for row in checks]
 
 

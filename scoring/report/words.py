@@ -50,7 +50,7 @@ def percent(share: float | None) -> str:
 
 
 def decimal(number: float | None) -> str:
-    return NOTHING if number is None or math.isnan(number) else f"{number:.2f}"
+    return NOTHING if number is None or math.isnan(number) else f"{number:z.2f}"
 
 
 def count(number: float | None) -> str:

@@ -3,6 +3,8 @@ from datetime import datetime, timedelta
 
 import pytest
 
+from scoring.report.words import NOTHING
+
 AWKWARD = "</script><img src=x onerror=alert(1)> {{ 7*7 }} $x$ =1+1"
 
 
@@ -53,6 +55,18 @@ def test_pages_to_pass_on_name_nobody(scored_shelter):
         text = re.sub(r'(?s)src="data:.*?"|<style>.*?</style>', "", path.read_text())
         named = set(re.findall(r"(?<![\w.,])\d{4}(?![\w.])", text)) & clients - years
         assert bool(named) == path.name.startswith("list-"), path.name
+
+
+def test_an_overview_gives_no_figure_that_is_about_a_few_people(visit, scored):
+    scored.execute(
+        "update scored.fairness set people = 6, value = 1 / 6 where metric = 'observed_rate'"
+    )
+    scored.set_task("alert_found", history="not is_open")
+    scored.score("publish")
+    page = visit(*pages(scored, "overview-alert_found"))
+    assert set(page.locator(".even td:last-child").all_inner_texts()) - {""} == {NOTHING}
+    assert not page.get_by_text("The mean score is").count()
+    assert visit(*pages(scored, "overview-alert_referral")).get_by_text("The mean score is").count()
 
 
 def test_a_model_card_lists_what_is_read_and_what_is_left_out(visit, scored_shelter):

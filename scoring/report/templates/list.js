@@ -4,6 +4,7 @@
 const PAGE_ROWS = 100;
 const REASONS_A_SIDE = 5;
 const MOST_PRINTED = 2000;
+const DATE_LENGTH = 10;
 
 const byId = (id) => document.getElementById(id);
 const { idColumn, columns, flagged, wordings, cards } = JSON.parse(byId("data").textContent);
@@ -29,7 +30,7 @@ function tableRow(row) {
   const cells = tableColumns.map((column, index) =>
     index === idColumn
       ? element("th", element("button", column.texts[row], { onclick: () => openCard(row) }), { scope: "row" })
-      : element("td", column.texts[row]),
+      : element("td", column.texts[row], { className: column.texts[row].length <= DATE_LENGTH ? "short" : "" }),
   );
   const reason = reasonsOf(row).find((each) => each.weight > 0);
   cells.push(element("td", reason?.text ?? "", { className: "wide" }));
@@ -96,6 +97,8 @@ function openCard(row) {
     ...columns.filter((column) => !column.heading).flatMap((column) => pair(column.description, column)),
   );
   fillReasons(reasonsOf(row));
+  // Nothing counts against a flag that did not come from the score.
+  byId("card-against").parentElement.hidden = Boolean(cards.caution[row]);
   fillRule(cards.rule[row], cards.precision[row]);
   fillHistory(cards.days[row] ?? [], cards.scores[row]);
   byId("card").showModal();
