@@ -9,7 +9,7 @@ from scoring.errors import NotReadyError, PorchlightError
 from scoring.settings.workspace import Workspace
 from scoring.store.builds import require_current_build, run_dbt
 from scoring.store.catalog import Catalog, read_catalog
-from scoring.store.package import refresh_package
+from scoring.store.package import is_outdated, refresh_package
 from scoring.store.task_data import TaskData
 from scoring.store.warehouse import Warehouse, open_warehouse
 
@@ -45,7 +45,9 @@ class Built:
 
 @contextmanager
 def open_built(workspace: Workspace) -> Iterator[Built]:
-    if refresh_package(workspace.root):
+    if is_outdated(workspace.root):
+        with open_warehouse(workspace.warehouse_path):
+            refresh_package(workspace.root)
         # The first night after an upgrade, dbt has built from the old files.
         run_dbt(workspace.root, "build")
     with open_warehouse(workspace.warehouse_path) as warehouse:

@@ -2,10 +2,9 @@
 
 import hashlib
 import json
+import re
 import shutil
 from pathlib import Path
-
-import yaml
 
 from scoring.console import say, warn
 from scoring.store.project import SHIPPED, package_folder, project_files
@@ -34,14 +33,18 @@ def install_package(root: Path) -> None:
     staged.replace(package / _RECORD)
 
 
-def refresh_package(root: Path) -> bool:
-    """Returns whether Porchlight was upgraded since the workspace last ran."""
-    is_checkout = yaml.safe_load((root / "dbt_project.yml").read_bytes())["name"] == "porchlight"
-    if is_checkout or _installed(root) == _shipped():
-        return False
-    install_package(root)
-    say("Refreshed dbt_packages/porchlight from the installed Porchlight.")
-    return True
+def is_outdated(root: Path) -> bool:
+    """Whether Porchlight was upgraded since the workspace last ran."""
+    # Matched, not parsed: a mistake in this file is dbt's to report.
+    is_checkout = re.search(rb"(?m)^name: porchlight\b", (root / "dbt_project.yml").read_bytes())
+    return not is_checkout and _installed(root) != _shipped()
+
+
+def refresh_package(root: Path) -> None:
+    """Call it while holding the warehouse, so that no build is reading the files."""
+    if is_outdated(root):
+        install_package(root)
+        say("Refreshed dbt_packages/porchlight from the installed Porchlight.")
 
 
 def _installed(root: Path) -> dict[str, str]:
