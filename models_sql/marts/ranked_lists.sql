@@ -28,7 +28,7 @@ rules as (
     where status = 'met' and flagged
 )
 
-select
+select  -- noqa: ST06
     latest.task,
     latest.rank,
     latest.entity_id,
