@@ -41,8 +41,6 @@ class AlertLayout(Layout):
         "kind": ("alert",),
     }
 
-    outcome_is_free_text: bool = False
-
 
 def read(request: Request, warehouse: Warehouse) -> Batch:
     match = match_layout(request.path, "alerts", AlertLayout, request.layout, request.options)
@@ -54,7 +52,7 @@ def read(request: Request, warehouse: Warehouse) -> Batch:
     records.update(**{name: blank_private_details(pl.col(name)) for name in _TYPED_BY_HAND})
     _identify(records, request)
     _parse_channels(records)
-    unmapped = _parse_outcomes(records, is_free_text=match.layout.outcome_is_free_text)
+    unmapped = _parse_outcomes(records)
 
     absent = [name for name in _STORED if name not in records.headers]
     if "place" in records.headers:
@@ -182,7 +180,7 @@ def _parse_channels(records: Records) -> None:
     records.update(channel=pl.when(is_unmapped).then(pl.lit("other")).otherwise(channels))
 
 
-def _parse_outcomes(records: Records, *, is_free_text: bool) -> list[Note]:
+def _parse_outcomes(records: Records) -> list[Note]:
     """Map the outcomes, and list the texts that match nothing, commonest first."""
     outcomes = _choices(records, "outcome")
     groups = (
@@ -196,8 +194,8 @@ def _parse_outcomes(records: Records, *, is_free_text: bool) -> list[Note]:
         pl.col("outcome").is_not_null() & _CLOSED.is_null(),
         "with an outcome but no closing time, so without a label",
     )
-    fewest = _SMALLEST_QUOTED_GROUP if is_free_text else 1
-    quoted = groups.filter(pl.col("count") >= fewest).head(_MOST_QUOTED)
+    # Rarer text could be a name.
+    quoted = groups.filter(pl.col("count") >= _SMALLEST_QUOTED_GROUP).head(_MOST_QUOTED)
     notes = [Note.about(pl.Series(rows), repr(text[:200])) for text, rows, _ in quoted.rows()]
     if len(others := groups[quoted.height :]["row_number"].explode()):
         notes.append(Note.about(others, "with rarer texts"))

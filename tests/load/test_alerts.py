@@ -43,7 +43,14 @@ def test_streetlink(loader):
     assert loader.rows("select distinct opened_at, closed_at, channel from raw.alerts") == [
         (evening, evening, "app")
     ]
-    assert "1  'No person found' (row 11)" in str(summary)
+    assert "1  with rarer texts (row 11)" in str(summary)
+
+
+def test_an_unmapped_outcome_is_quoted_only_if_five_rows_share_it(loader):
+    texts = ["Moved on"] * 5 + ["Spoke to Quill"] * 4
+    rows = "".join(f"{n},2024-03-14,2024-03-15,{text}\n" for n, text in enumerate(texts))
+    printed = str(loader.load("alerts", HEADER + rows))
+    assert "5  'Moved on'" in printed and "Quill" not in printed
 
 
 @pytest.mark.parametrize("kind", ["Complaint Type", "Problem (formerly Complaint Type)"])

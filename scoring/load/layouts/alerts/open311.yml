@@ -14,7 +14,6 @@ columns:
   concerns_text: description
 optional:
   [alert_id, closed_at, kind, latitude, longitude, provider, outcome, location_text, concerns_text]
-outcome_is_free_text: true
 values:
   kind: {alert: [homeless, unhoused, encampment, rough sleep]}
   status: {closed: [^closed]}
