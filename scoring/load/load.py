@@ -58,7 +58,7 @@ def load_source(
     options |= dict.fromkeys(switches, "on")
 
     with working(f"Loading {path.name}"):
-        request = Request(source, path, layout, options, workspace, is_demo)
+        request = Request(source, path, layout, options, workspace, is_demo, force)
         batch = SOURCES[source].read(request, warehouse)
         for records in batch.files:
             records.check_faults()

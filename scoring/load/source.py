@@ -23,6 +23,7 @@ class Request:
     options: Mapping[str, str]  # layout keys that were given on the command line
     workspace: Workspace
     is_demo: bool
+    force: bool
 
     @property
     def timezone(self) -> str:

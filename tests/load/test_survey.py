@@ -177,6 +177,10 @@ def test_what_could_point_to_a_person_is_listed_and_never_stored(loader):
         (form(), LAYOUT + "exclude: [mood]\naudit: [mood]", "under both"),
         (form(), LAYOUT + "exclude: [mood]", "no question to use"),
         (form(), LAYOUT + "always_flag: {mood: [often]}", "would flag nobody"),
+        (form(now=["No", "Yes"]), LAYOUT + "always_flag: {now: [2]}", "could be disclosures"),
+        (form(now=["No", "Y", "Yes"]), LAYOUT + "always_flag: {now: ['Yes']}", "each spelling"),
+        (form(id=[f"Sam Quil{'l' * n}" for n in range(PEOPLE)]), LAYOUT, "ids are published"),
+        (form(id=[f"000-12-34{n:02}" for n in range(PEOPLE)]), LAYOUT, "ids are published"),
         (form(), None, "no column 'target'"),
         (form(tried=[1, 2]), LAYOUT, "no row has a `negative` code"),
         (form(id=[1, 2, 3, 4, 5]), LAYOUT, "row 7, column 'id': an earlier row has this id"),
@@ -206,10 +210,35 @@ def test_respondents_merge_by_id_and_outlive_a_new_questionnaire(loader):
     ]:
         assert message in loader.refusal("survey", text, switches=["respondents"])
 
-    load(loader, form(extra=[1, 2], slept=["Street", "Car"]).select("extra", pl.exclude("extra")))
+    load(
+        loader,
+        form(extra=[1, 2], slept=["Street", "Car"]).select("extra", pl.exclude("extra")),
+        force=True,
+    )
     assert stored(loader, "mood", is_training=False)["B"] == "3.0"
     assert stored(loader, "slept", is_training=False)["A"] == "Street"
     assert set(stored(loader, "extra", is_training=False).values()) == {None}
+
+
+def test_no_load_overlooks_or_erases_a_disclosure(loader):
+    flag, adding = "always_flag: {low_now: [1]}", {"switches": ["respondents"]}
+    load(loader, form(low_now=[0, 0, 1], q1_1=[0, 1]), flag)
+    loader.load("survey", "id,Q11,Low Now\nA,1,1\n", **adding)
+    assert stored(loader, "q1_1", is_training=False) == {"A": None}
+    mapping = "questions: {low_now: {column: N, codes: {a: 1, b: 0}}}"
+    for text, layout, message in [
+        ("id,mood,low_now2\nB,1,1\n", None, "could hold its disclosures"),
+        ("id,mood,Suicidal today\nB,1,1\n", None, "could hold its disclosures"),
+        ("id,mood,N\nB,1,c\n", mapping, "could be a disclosure"),
+        ("id,mood\nA,1\n3,1\n4,1\n", None, "would unflag 2"),
+    ]:
+        assert message in loader.refusal("survey", text, layout=layout, **adding)
+
+    in_words = form(low_now=["No", "Yes"]).write_csv()
+    for extra in ("", "always_flag: {low_now: ['Yes']}"):
+        assert "would unflag 1" in loader.refusal("survey", in_words, layout=LAYOUT + extra)
+    load(loader, form(LOW_NOW=[0, 0, 1]), flag)
+    assert stored(loader, "LOW_NOW", is_training=False) == {"A": "1.0"}
 
 
 def test_a_new_questionnaire_replaces_the_last_unless_it_looks_partial(loader):

@@ -9,6 +9,7 @@ import polars as pl
 from scoring.errors import PorchlightError
 from scoring.load.clients import is_sensitive
 from scoring.load.survey import personal
+from scoring.load.survey.disclosures import check_flag_codes
 from scoring.load.survey.layout import EVERY_COLUMN, SurveyLayout, Target
 from scoring.load.survey.questions import Question, describe
 from scoring.load.survey.sheet import Cells, Sheet
@@ -70,6 +71,7 @@ def training_codebook(
 
         question = describe(_free_name(cells.header, taken), cells, missing[cells.header], named)
         _assign(question, use, flags.get(cells.header, []), sheet.file_name)
+        check_flag_codes(question, cells, sheet.file_name)
         if cells is target_cells:
             mark_target(question, cells, target, sheet.file_name)
         book.add(question, cells)

@@ -1,26 +1,31 @@
 """Find the training questions in another file: new respondents', or a second survey's."""
 
+import re
 from dataclasses import replace
 
 import numpy as np
 
 from scoring.errors import PorchlightError, suggest
 from scoring.load.survey.codebook import Codebook, mark_target, missing_codes
+from scoring.load.survey.disclosures import check_not_renamed
 from scoring.load.survey.layout import Shared, SurveyLayout
 from scoring.load.survey.questions import Question, describe
 from scoring.load.survey.sheet import Cells, Sheet, code_of, is_number
+from scoring.load.table import header_key
 
 
 def respondents_codebook(sheet: Sheet, layout: SurveyLayout, known: list[Question]) -> Codebook:
     """Every training question, in its stored position. The file may lack most of them."""
-    mapped, missing, book = _mapped(sheet, layout, known), missing_codes(sheet, layout), Codebook()
+    mapped = _mapped(sheet, layout, known, is_screened=True)
+    missing, book = missing_codes(sheet, layout), Codebook()
     by_name = {code_of(cells.header): cells for cells in sheet.columns}
-    # Q11 must not answer for Q1_1, so punctuation is ignored only in whole questions.
+    taken = {code_of(name) for each in known for name in (each.header, each.question)}
+    spare = {_loosely(cells.header): cells for name, cells in by_name.items() if name not in taken}
     for question in known:
         names = (question.header, question.question)
         cells = mapped.get(question.question) or next(
             filter(None, (by_name.get(code_of(name)) for name in names)),
-            sheet.find(question.header) if " " in question.header else None,
+            spare.pop(_loosely(question.header), None),
         )
         if question.role == "private":
             cells = None
@@ -34,12 +39,20 @@ def respondents_codebook(sheet: Sheet, layout: SurveyLayout, known: list[Questio
             "headers, or map them under `questions` in a layout."
         )
     book.remarks.append(f"Questions found: {found:,}. Other columns are not stored.")
-    pairs = zip(book.questions, book.columns, strict=True)
-    if absent := [each.header for each, cells in pairs if each.always_flags and cells is None]:
-        book.remarks.append(
-            f"The file lacks {', '.join(absent)}, so nobody in it can be flagged for those answers."
-        )
+    used = {cells.header for cells in book.columns if cells}
+    unused = [cells for cells in spare.values() if cells.header not in used]
+    for question, cells in zip(book.questions, book.columns, strict=True):
+        if question.always_flags and cells is None:
+            check_not_renamed(question, unused, sheet.file_name)
+            book.remarks.append(
+                f"The file lacks {question.header}, so nobody in it can be flagged for that answer."
+            )
     return book
+
+
+def _loosely(header: str) -> str:
+    """Without case, spacing or punctuation, except between digits: Q11 is not Q1_1."""
+    return ".".join(map(header_key, re.split(r"(?<=\d)[\W_]+(?=\d)", header)))
 
 
 def validation_codebook(sheet: Sheet, layout: SurveyLayout, known: list[Question]) -> Codebook:
@@ -66,7 +79,9 @@ def validation_codebook(sheet: Sheet, layout: SurveyLayout, known: list[Question
     return book
 
 
-def _mapped(sheet: Sheet, layout: SurveyLayout, known: list[Question]) -> dict[str, Cells]:
+def _mapped(
+    sheet: Sheet, layout: SurveyLayout, known: list[Question], *, is_screened: bool = False
+) -> dict[str, Cells]:
     usable = [each for each in known if each.role != "private"]
     by_name = {code_of(name): each for each in usable for name in (each.header, each.question)}
     mapped = {}
@@ -77,6 +92,13 @@ def _mapped(sheet: Sheet, layout: SurveyLayout, known: list[Question]) -> dict[s
                 f"`questions` names '{name}', which is no stored question. {hint}"
             )
         cells = sheet.need(shared.column)
+        if is_screened and question.always_flags and shared.codes:
+            listed = [*shared.codes, *missing_codes(sheet, layout)[cells.header]]
+            if cells.counts()[cells.is_filled(listed)].any():
+                raise PorchlightError(
+                    f"{sheet.file_name}: '{cells.header}' has an answer that is under neither its "
+                    "`codes` nor `missing`, and it could be a disclosure. Add it to one."
+                )
         mapped[question.question] = _recoded(cells, shared, question) if shared.codes else cells
     return mapped
 

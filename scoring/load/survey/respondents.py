@@ -1,5 +1,6 @@
 """Who a questionnaire's rows are."""
 
+import re
 from datetime import date
 
 import numpy as np
@@ -17,6 +18,8 @@ from scoring.store.warehouse import Warehouse
 
 PEOPLE = "raw.survey_respondents"
 MADE_IDS = r"row\d+-\d{6}"
+# A social security number, or words without any digit.
+_PERSONAL_ID = r"\d{3}-\d\d-\d{4}|[^\d\s]+( [^\d\s]+)+"
 _FINGERPRINT = pl.col("fingerprint")
 
 
@@ -74,8 +77,13 @@ def people_after(
 
 
 def _check_ids_are_not_personal(ids: Cells, file_name: str) -> None:
-    if named_kind(ids) in {"names", "contact details"} or any("@" in (t or "") for t in ids.texts):
+    texts = list(filter(None, ids.texts))
+    if (
+        named_kind(ids) in {"names", "contact details"}
+        or any("@" in text for text in texts)
+        or sum(bool(re.fullmatch(_PERSONAL_ID, text)) for text in texts) > len(texts) / 2
+    ):
         raise PorchlightError(
-            f"{file_name}: the ids in '{ids.header}' look like names or contact details, and ids "
-            "are published with the scores. Use a case number as `id`."
+            f"{file_name}: the ids in '{ids.header}' look like names, contact details or identity "
+            "numbers, and ids are published with the scores. Use a case number as `id`."
         )

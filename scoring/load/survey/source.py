@@ -12,12 +12,13 @@ from scoring.errors import PorchlightError
 from scoring.load.records import Records
 from scoring.load.source import Batch, Request, Source, Span
 from scoring.load.survey.codebook import Codebook, training_codebook
+from scoring.load.survey.disclosures import check_none_erased
 from scoring.load.survey.labels import add_labels
 from scoring.load.survey.layout import SurveyLayout, Target, read_layout
 from scoring.load.survey.matching import respondents_codebook, validation_codebook
 from scoring.load.survey.questions import OTHER_CODE, Question, store_questions, stored_questions
 from scoring.load.survey.respondents import MADE_IDS, PEOPLE, identify, people_after, whole_rows
-from scoring.load.survey.sheet import Cells, read_sheet
+from scoring.load.survey.sheet import Cells, code_of, read_sheet
 from scoring.load.times import today
 from scoring.store.warehouse import Warehouse
 
@@ -67,6 +68,9 @@ def _training(
         book.remarks.append("The layout has no `id`, so ids are made from each row and its number.")
     answers = _read_answers(book, records)
     id_question = [Question("respondent_id", ids.header, "", "category", "key")] if ids else []
+    if not request.force:
+        successors = {_identity(each): each for each in book.questions}
+        check_none_erased(warehouse, known, [successors.get(_identity(each)) for each in known])
 
     def write() -> None:
         warehouse.execute("delete from raw.survey_answers where is_training")
@@ -94,6 +98,9 @@ def _respondents(
         )
     records = identify(request, sheet, ids, is_strict=True)
     book = respondents_codebook(sheet, layout, known)
+    if not request.force:
+        asked = [each if cells else None for each, cells in zip(known, book.columns, strict=True)]
+        check_none_erased(warehouse, known, asked, set(records.rows["respondent_id"]))
     answers = _read_answers(book, records)
 
     def write() -> int:
@@ -191,10 +198,14 @@ def _in_lists(keys: pl.DataFrame, answers: Answers) -> Iterator[pl.DataFrame]:
         yield batch.with_columns(answers=pl.Series(lists))
 
 
+def _identity(question: Question) -> tuple[str, bool]:
+    return code_of(question.header), question.kind == "category"
+
+
 def _move_answers(warehouse: Warehouse, old: list[Question], new: list[Question]) -> None:
     """Keep respondents' answers under their questions, and drop those that are no longer asked."""
-    positions = {(each.header, each.kind == "category"): at for at, each in enumerate(old, start=1)}
-    moved = [positions.get((each.header, each.kind == "category"), len(old) + 1) for each in new]
+    positions = {_identity(each): at for at, each in enumerate(old, start=1)}
+    moved = [positions.get(_identity(each), len(old) + 1) for each in new]
     warehouse.execute(
         "update raw.survey_answers set answers = list_select(answers, $moved)", moved=moved
     )
