@@ -44,8 +44,10 @@ select
     last_run.stale_at,
     last_run.is_demo
 from forms
-left join latest on forms.respondent_id = latest.entity_id
-left join rules on latest.run_id = rules.run_id and latest.entity_id = rules.entity_id
 left join last_run on true
+-- A low score for an earlier form says nothing about a new one.
+left join latest
+    on forms.respondent_id = latest.entity_id and (latest.flagged or forms.loaded_on <= last_run.as_of)
+left join rules on latest.run_id = rules.run_id and latest.entity_id = rules.entity_id
 order by forms.always_flag_reason is null, latest.rank
 {% endmacro %}

@@ -47,7 +47,12 @@ def run_nightly(built: Built, names: Sequence[str], *, force: bool = False) -> O
         if run.status == "succeeded" and run.as_of:
             apply_retention(built.warehouse, built.workspace.settings, run.task, run.as_of)
     tasks = built.workspace.settings.tasks
-    audiences = {tasks[name].audience for name in names if runs[name].status != "failed"}
+    # A disclosure must reach the list even on a night when no model can score.
+    audiences = {
+        tasks[name].audience
+        for name in names
+        if runs[name].status != "failed" or tasks[name].always_flag
+    }
     listed = [tasks[name] for name in names if runs[name].status == "succeeded"]
     for notice in dict.fromkeys(task.notice.strip() for task in listed if task.notice):
         say(notice)

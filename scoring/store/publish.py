@@ -81,12 +81,16 @@ def _file(folder: Path, table: Table) -> Path:
 
 
 def _held_back(warehouse: Warehouse, audience: Audience) -> list[Table]:
-    """The tables of tasks whose last run failed. Their data may be the cause."""
+    """The tables of tasks whose last run failed. Their data may be the cause.
+
+    A task with `always_flag` is never held back, since that would hide a new disclosure.
+    """
     failed = warehouse.rows(
         "select task from scored.runs where status <> 'replayed' "
         "group by task having arg_max(status, started_at) = 'failed'"
     )
-    tasks = [row["task"] for row in failed if row["task"] in audience.tasks]
+    may_wait = [name for name in audience.tasks if not audience.settings.tasks[name].always_flag]
+    tasks = [row["task"] for row in failed if row["task"] in may_wait]
     if tasks:
         warn(f"The last run of {', '.join(tasks)} failed, so its tables stay as last published.")
     tables = audience.tables_of(tasks)

@@ -255,6 +255,32 @@ def test_a_disclosure_is_flagged_whatever_the_capacity(second_night, tmp_path):
     assert (listed["status"] == "flagged").sum() == 3
 
 
+def test_disclosures_are_published_when_every_task_fails(second_night, tmp_path):
+    clinic = second_night[0].copy(tmp_path / "clinic")
+    low = clinic.value(
+        "select max(respondent_id) from marts.screening_list where is_training and not flagged"
+    )
+    # T0001 has answered again, calmly, and now discloses in a newer training file.
+    newer = TRAINING.with_columns(
+        thoughts_now=pl.when(case="T0001").then(1).otherwise("thoughts_now")
+    )
+    path, layout = questionnaire.write_questionnaire(clinic.root, newer)
+    clinic.score("load", "survey", path, "--layout", layout)
+    path = clinic.write("late.csv", f"case,thoughts_now\nlate,1\n{low},0\n")
+    clinic.score("load", "survey", path, "--respondents")
+    clinic.execute("update scored.runs set as_of = as_of - 1")
+    for task in TASKS:
+        clinic.set_task(task, eligible="no_such_column")
+    clinic.score("run", "--build", code=3)
+    listed = dict(
+        published(clinic, "select respondent_id, status from marts.screening_list").rows()
+    )
+    assert (listed["late"], listed["T0001"]) == ("always_flagged", "always_flagged")
+    assert listed[low] == "not_scored"
+    page = clinic.root / "published/report/screening/list-screening-screening_list.html"
+    assert '"late"' in page.read_text()
+
+
 def test_a_forgotten_respondent_leaves_every_table_and_stays_out(clinic, tmp_path):
     clinic = clinic.copy(tmp_path / "clinic")
     clinic.score("forget", "survey", "T0007")

@@ -16,11 +16,16 @@ disclosures as (
     select
         forms.respondent_id,
         forms.is_training,
+        respondents.loaded_on,
         string_agg(options.question_label || ': ' || options.label, '; ' order by options.position)
             as reason
     from forms
+    inner join respondents
+        on
+            forms.respondent_id = respondents.respondent_id
+            and forms.is_training = respondents.is_training
     inner join options on options.always_flags and forms.answers[options.position] = options.code
-    group by forms.respondent_id, forms.is_training
+    group by forms.respondent_id, forms.is_training, respondents.loaded_on
 ),
 
 latest_forms as (
@@ -36,9 +41,9 @@ select
     forms.is_training,
     forms.is_training = latest_forms.is_training as is_latest,
     respondents.loaded_on,
-    disclosures.reason is not null as is_always_flagged,
+    coalesce(disclosures.reason, in_training.reason) is not null as is_always_flagged,
     {{ porchlight.survey_columns('training', ['input', 'audit', 'context']) }}
-    disclosures.reason as always_flag_reason
+    coalesce(disclosures.reason, in_training.reason) as always_flag_reason
 from forms
 inner join respondents
     on
@@ -49,3 +54,9 @@ left join disclosures
     on
         forms.respondent_id = disclosures.respondent_id
         and forms.is_training = disclosures.is_training
+-- A training form may be the newer of a person's two, and its disclosure must not be masked.
+left join disclosures as in_training
+    on
+        forms.respondent_id = in_training.respondent_id
+        and in_training.is_training
+        and respondents.loaded_on <= in_training.loaded_on
