@@ -1,13 +1,14 @@
 """Write each audience's pages. Every page is one file that needs no network."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from functools import cache
 from pathlib import Path
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from scoring.console import working
+from scoring.errors import PorchlightError
 from scoring.report import words
 from scoring.report.feeds import task_feeds
 from scoring.report.list_page import list_data
@@ -27,26 +28,46 @@ def write_reports(
     workspace: Workspace, warehouse: Warehouse, audiences: Iterable[str]
 ) -> list[Path]:
     """Returns the first page of each audience that has a published copy."""
-    written = []
-    for audience in sorted(audiences):
-        if is_published(workspace, audience):
-            with (
-                working(f"Writing the report for {audience}"),
-                open_published(workspace, audience) as copy,
-                staging_folder(workspace.published_path) as staging,
-            ):
-                tasks = {
-                    name: PublishedTask(copy, name, task)
-                    for name, task in workspace.settings.tasks.items()
-                    if task.audience == audience
-                }
-                (pages := staging / "report").mkdir()
-                for name, page in _pages(workspace, warehouse, tasks):
-                    (pages / name).write_text(page, encoding="utf-8")
-                share(workspace, audience, pages)
-                swap_folder(pages, report_folder(workspace, audience))
-            written.append(report_folder(workspace, audience) / "index.html")
-    return written
+    published = [each for each in sorted(audiences) if is_published(workspace, each)]
+    mistakes = [text for each in published for text in _write_report(workspace, warehouse, each)]
+    if mistakes:
+        raise PorchlightError("\n".join(mistakes))
+    return [report_folder(workspace, each) / "index.html" for each in published]
+
+
+def _write_report(workspace: Workspace, warehouse: Warehouse, audience: str) -> list[str]:
+    """A task with a mistake in its settings keeps its last pages. Returns those mistakes."""
+    folder, mistakes = report_folder(workspace, audience), []
+    with (
+        working(f"Writing the report for {audience}"),
+        open_published(workspace, audience) as copy,
+        staging_folder(workspace.published_path) as staging,
+    ):
+        tasks = {
+            name: PublishedTask(copy, name, task)
+            for name, task in workspace.settings.tasks.items()
+            if task.audience == audience
+        }
+        forms = {name: form for name, each in tasks.items() if (form := short_form(each))}
+        pages = {"index.html": _render("index", tasks=tasks.values(), forms=forms)}
+        for name, form in forms.items():
+            pages[page_name("form", name)] = _render("form", published=tasks[name], **form)
+        for name, published in tasks.items():
+            try:
+                pages.update(_task_pages(workspace, warehouse, published, tasks))
+            except PorchlightError as error:
+                for path in [*folder.glob(f"overview-{name}.*"), *folder.glob(f"list-{name}-*")]:
+                    pages.setdefault(path.name, path.read_text(encoding="utf-8"))
+                # A failed run has already named its cause.
+                if not published.last_attempt or published.last_attempt["status"] != "failed":
+                    mistakes.append(f"{error} The pages of {name} stay as they were.")
+
+        (new := staging / "report").mkdir()
+        for name, page in pages.items():
+            (new / name).write_text(page, encoding="utf-8")
+        share(workspace, audience, new)
+        swap_folder(new, folder)
+    return mistakes
 
 
 def page_name(kind: str, *names: str) -> str:
@@ -54,31 +75,29 @@ def page_name(kind: str, *names: str) -> str:
     return re.sub(r"[^\w.-]", "_", "-".join([kind, *names])) + ".html"
 
 
-def _pages(
-    workspace: Workspace, warehouse: Warehouse, tasks: dict[str, PublishedTask]
-) -> Iterator[tuple[str, str]]:
-    def render(kind: str, **content: object) -> str:
-        return _templates().get_template(f"{kind}.html").render(written_at=utc_now(), **content)
+def _task_pages(
+    workspace: Workspace,
+    warehouse: Warehouse,
+    published: PublishedTask,
+    tasks: dict[str, PublishedTask],
+) -> dict[str, str]:
+    about = {"published": published, "feeds": task_feeds(warehouse, published.task.features)}
+    pages = {}
+    for model in published.models:
+        content = model_card(published, model) | {"retain_days": workspace.settings.retain_days}
+        pages[page_name("model", model["model_id"])] = _render("model", **about, **content)
+    if published.run:
+        content = overview(published, tasks)
+        pages[page_name("overview", published.name)] = _render("overview", **about, **content)
+        for mart in published.task.report.lists:
+            listing = Listing.read(published, mart)
+            content = {"listing": listing, "data": list_data(published, listing)}
+            pages[page_name("list", published.name, mart)] = _render("list", **about, **content)
+    return pages
 
-    forms = {name: form for name, each in tasks.items() if (form := short_form(each))}
-    yield "index.html", render("index", tasks=tasks.values(), forms=forms)
-    for name, form in forms.items():
-        yield page_name("form", name), render("form", published=tasks[name], **form)
-    for name, published in tasks.items():
-        about = {"published": published, "feeds": task_feeds(warehouse, published.task.features)}
-        for model in published.models:
-            content = model_card(published, model) | {"retain_days": workspace.settings.retain_days}
-            yield page_name("model", model["model_id"]), render("model", **about, **content)
-        if published.run:
-            content = overview(published, tasks)
-            yield page_name("overview", name), render("overview", **about, **content)
-            for mart in published.task.report.lists:
-                listing = Listing.read(published, mart)
-                data = list_data(published, listing)
-                yield (
-                    page_name("list", name, mart),
-                    render("list", **about, listing=listing, data=data),
-                )
+
+def _render(kind: str, **content: object) -> str:
+    return _templates().get_template(f"{kind}.html").render(written_at=utc_now(), **content)
 
 
 @cache

@@ -8,6 +8,7 @@ import polars as pl
 from scoring.console import say, warn
 from scoring.errors import NotReadyError, PorchlightError
 from scoring.evaluate import drift, monitoring
+from scoring.evaluate.disclosure import MIN_PEOPLE
 from scoring.run.form_tables import form_tables
 from scoring.run.listing import make_list
 from scoring.run.publishing import publish_with_report
@@ -47,13 +48,12 @@ def run_nightly(built: Built, names: Sequence[str], *, force: bool = False) -> O
         if run.status == "succeeded" and run.as_of:
             apply_retention(built.warehouse, built.workspace.settings, run.task, run.as_of)
     tasks = built.workspace.settings.tasks
-    # A disclosure must reach the list even on a night when no model can score.
-    audiences = {
-        tasks[name].audience
-        for name in names
-        if runs[name].status != "failed" or tasks[name].always_flag
-    }
     listed = [tasks[name] for name in names if runs[name].status == "succeeded"]
+    # A disclosure must reach the list even on a night when no model can score.
+    failed = [tasks[name] for name in names if runs[name].status == "failed"]
+    failing = {task.audience for task in failed if not task.always_flag}
+    audiences = {tasks[name].audience for name in names} - failing
+    audiences |= {task.audience for task in listed}
     for notice in dict.fromkeys(task.notice.strip() for task in listed if task.notice):
         say(notice)
     publish_with_report(built, audiences)
@@ -137,7 +137,7 @@ def _list_checks(
         rows, scores = rows.filter(~rows[IN_HISTORY]), scores.filter(~rows[IN_HISTORY])
     if len(rows):
         checks += drift.input_checks(trained.model, rows)
-    if scores["score"].count():
+    if scores["score"].count() >= MIN_PEOPLE:
         checks += drift.score_checks(trained.model, scores["score"].drop_nulls().to_numpy())
     return checks + monitoring.live_checks(data)
 

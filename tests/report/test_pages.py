@@ -167,11 +167,14 @@ def test_a_row_flagged_whatever_its_score_is_not_explained_away(visit, scored):
 
 
 def test_a_mistake_in_the_settings_is_named_and_the_last_pages_stand(scored):
-    before = {path: path.read_bytes() for path in pages(scored)}
+    before = {path: path.read_bytes() for path in pages(scored, "list-alert_found-*")}
+    [others] = pages(scored, "overview-alert_referral")
+    others.unlink()
     scored.set_task("alert_found", report={"lists": {"alert_queue": {"show": {"providr": "Team"}}}})
     assert "report.lists.alert_queue" in (printed := scored.score("report", code=1))
     assert "Did you mean 'provider'?" in printed
-    assert {path: path.read_bytes() for path in pages(scored)} == before
+    assert {path: path.read_bytes() for path in before} == before
+    assert others.is_file()
 
 
 def test_there_is_no_report_before_a_run(space):
