@@ -41,6 +41,12 @@ def forget_on_request(
             f"{source} does not hold {'this id' if len(ids) == 1 else f'id number {place}'}, so "
             "nobody was forgotten. Check it, or use --force to keep it out of later loads."
         )
+    (asked := Ledger({})).add(source, ids)
+    if not force and len(asked.among(source, stored)) > len(set(ids)):
+        raise PorchlightError(
+            f"{source} holds ids that differ from this only in leading zeros, so nobody was "
+            "forgotten. If they are one person, use --force. If not, give them distinct ids."
+        )
     # First, so that if this is interrupted, the next load finishes it.
     ledger.save(workspace)
     remarks = remove_people(workspace, warehouse, source, found, erase=True) if found else []

@@ -51,7 +51,8 @@ class TaskData:
                 "Have it read its inputs through ref() or source()."
             )
         if not loaded.keys() & needed:
-            raise NotReadyError(f"nothing is loaded; it needs `score load {' or '.join(needed)}`")
+            commands = " or ".join(f"`score load {source}`" for source in needed)
+            raise NotReadyError(f"nothing is loaded; it needs {commands}")
         spans = [loaded[source] for source in table.sources if source in loaded]
         from_on = min(span.from_on for span in spans if span.source in needed)
         as_of = max(span.through_on for span in spans if span.source in needed)

@@ -19,8 +19,8 @@ def label_shortage(data: TaskData, labels: pl.Series) -> str | None:
     if has_enough_labels(labels, data.task.min_labels):
         return None
     return (
-        f"too few labels are known by {data.as_of}: {(labels == 1).sum()} of 1 and "
-        f"{(labels == 0).sum()} of 0, and it needs {data.task.min_labels} of each"
+        f"too few labels are known by {data.as_of}: {(labels == 1).sum()} with the outcome and "
+        f"{(labels == 0).sum()} without, and it needs {data.task.min_labels} of each"
     )
 
 

@@ -127,6 +127,14 @@ def test_the_file_is_written_anew_once_more_after_the_next_whole_build(space):
     assert path.stat().st_ino != before and space.value("select count(*) from meta.erasures") == 0
 
 
+def test_an_id_that_matches_two_people_erases_neither(space):
+    alerts = space.write("alerts.csv", "alert_id,opened_at\n7,2024-03-14\n007,2024-03-15\n")
+    space.score("load", "alerts", alerts)
+    assert "leading zeros" in space.score("forget", "alerts", "7", code=1)
+    space.score("load", "alerts", alerts)
+    assert space.value("select count(*) from raw.alerts") == 2
+
+
 def test_an_id_stays_out_without_its_zeros_but_only_of_its_own_source(space):
     space.score("load", "alerts", space.write("a.csv", ALERTS))
     space.score("forget", "alerts", "7", "ab")
