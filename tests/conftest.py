@@ -13,7 +13,7 @@ os.environ["OMP_NUM_THREADS"] = os.environ["OPENBLAS_NUM_THREADS"] = "1"
 QUICK = {
     "candidates": [{"algorithm": "found_forest", "settings": {"n_estimators": 20}}, "logistic"],
     "topics": {},
-    "explain": {"lime_samples": 1000, "max_conditions": 3},
+    "explain": {"lime_samples": 1000},
 }
 
 

@@ -22,3 +22,10 @@ def test_links_lead_somewhere(page):
         if anchor:
             headings = re.findall(r"(?m)^#+ (.*)", linked.read_text().lower())
             assert anchor in {re.sub(r"[^\w -]", "", each).replace(" ", "-") for each in headings}
+
+
+def test_every_shipped_column_has_a_role_and_a_description(built_city):
+    bare = built_city.frame(
+        "from features.catalog where role is null or nullif(description, '') is null"
+    )
+    assert bare.is_empty(), bare
