@@ -20,7 +20,7 @@ def test_helps_follow_up_is_caught_and_every_disclosure_flagged(tmp_path):
     layout["exclude"].remove("G1C_30")
     layout["labels"] = str(real_data("survey/help_labels.csv"))
     (tmp_path / "help.yml").write_text(yaml.safe_dump(layout))
-    clinic = screened(tmp_path, "help.csv", tmp_path / "help.yml", flag={"capacity": 10})
+    clinic = screened(tmp_path, "help.csv", tmp_path / "help.yml")
 
     assert clinic.frame("from scored.leaks")["feature"].to_list() == ["G1C_30"]
     assert clinic.value("select feature from scored.short_form where position = 1") == "G1B"

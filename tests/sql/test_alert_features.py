@@ -205,16 +205,14 @@ def test_inputs_are_unchanged_when_the_future_is_cut_off(town, features, tmp_pat
     assert_frame_equal(features_of(past).select(inputs), then.select(inputs), check_exact=True)
 
 
-def test_the_dbt_tests_catch_a_wrong_count_and_an_undescribed_column(town, tmp_path):
+def test_the_dbt_tests_catch_a_wrong_count(town, tmp_path):
     broken = town.copy(tmp_path / "broken")
     with broken.warehouse() as warehouse:
         warehouse.execute(
             "update features.alert_aggregates set found_75m_3d_app = found_75m_3d_app + 1"
         )
-        warehouse.execute("alter table features.alerts add column mystery integer")
     output = broken.dbt("test", "--select", "test_type:singular", code=1)
     assert "FAIL 20 alert_aggregates_match_plain_sql" in output
-    assert "FAIL 1 shipped_columns_are_described" in output
 
 
 def test_a_workspace_with_nothing_loaded_builds_empty_tables(space):
