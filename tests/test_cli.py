@@ -22,7 +22,7 @@ def test_quick_commands_import_no_heavy_library(space, command, monkeypatch):
 
 
 def test_status_serves_people_and_schedulers(scored_city):
-    assert "alert_found     succeeded" in scored_city.score("status")
+    assert "alert_found succeeded" in " ".join(scored_city.score("status").split())
     status = json.loads(scored_city.score("status", "--json"))
     assert [source["source"] for source in status["sources"]] == ["alerts", "weather"]
     assert status["build_problem"] is None

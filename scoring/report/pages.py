@@ -8,7 +8,7 @@ from pathlib import Path
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from scoring.console import working
-from scoring.errors import PorchlightError
+from scoring.errors import PorchlightError, suggest
 from scoring.report import words
 from scoring.report.feeds import task_feeds
 from scoring.report.list_page import list_data
@@ -81,6 +81,9 @@ def _task_pages(
     published: PublishedTask,
     tasks: dict[str, PublishedTask],
 ) -> dict[str, str]:
+    known = workspace.settings.tasks
+    if (other := published.task.report.plot_against) and other not in known:
+        raise published.mistake("plot_against", f"'{other}' is no task. {suggest(other, known)}")
     about = {"published": published, "feeds": task_feeds(warehouse, published.task.features)}
     pages = {}
     for model in published.models:

@@ -2,7 +2,6 @@
 
 import numpy as np
 
-from scoring.errors import suggest
 from scoring.evaluate.disclosure import MIN_PEOPLE
 from scoring.report.charts import density_chart
 from scoring.report.evidence import Plot
@@ -16,10 +15,8 @@ _SHARE_SHOWN = 0.8
 
 def quadrant_plot(published: PublishedTask, tasks: dict[str, PublishedTask]) -> Plot | None:
     name = published.task.report.plot_against
-    if name and name not in tasks:
-        problem = f"its audience has no task '{name}'. {suggest(name, tasks)}"
-        raise published.mistake("plot_against", problem)
-    if not (name and (run := published.run) and (other_run := tasks[name].run)):
+    # The other task may have gone to another audience.
+    if not (name and name in tasks and (run := published.run) and (other_run := tasks[name].run)):
         return None
     pairs = published.frame(
         f"""

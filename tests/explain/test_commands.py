@@ -99,7 +99,8 @@ def test_a_column_made_private_is_no_longer_quoted(city):
     alert = first(city, "scored.anchors where status = 'met' and rule_sql like '%sleep_word%'")
     city.execute(
         "create table roles as select * replace (if(column_name = 'sleep_word_count', 'private', "
-        "role) as role) from features.catalog; "
+        "role) as role, is_published and column_name <> 'sleep_word_count' as is_published) "
+        "from features.catalog; "
         "create or replace view features.catalog as from roles"
     )
     city.score("publish")
