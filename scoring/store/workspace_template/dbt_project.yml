@@ -23,3 +23,8 @@ models:
     features: {+schema: features}
     labels: {+schema: labels}
     marts: {+schema: marts, +materialized: view}
+
+# Porchlight's unit tests check its SQL on made-up rows, so a night gains nothing by repeating them.
+# Its data tests, and your own unit tests, still run.
+unit_tests:
+  porchlight: {+enabled: false}
