@@ -3,8 +3,8 @@
 from typing import Any
 
 from scoring.console import say, show_table
+from scoring.settings.candidates import BASELINE
 from scoring.store.task_data import TaskData
-from scoring.train.candidates import BASELINE
 
 _HEADINGS = {
     "auc": "AUC",

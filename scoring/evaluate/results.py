@@ -10,8 +10,9 @@ from scoring.evaluate.backtest import SLICES, Backtest
 from scoring.evaluate.metrics import COUNTS, Figures, measure
 from scoring.evaluate.resampling import estimate, mean_where_defined
 from scoring.evaluate.selection import choose
+from scoring.settings.candidates import BASELINE
 from scoring.store.task_data import ELIGIBLE, ENTITY, MANUAL
-from scoring.train.candidates import BASELINE, MANUAL_REVIEW, SELECTED
+from scoring.train.candidates import MANUAL_REVIEW, SELECTED
 
 ALL_FOLDS = "all"
 

@@ -9,7 +9,8 @@ from scoring.arrays import Floats
 from scoring.evaluate.backtest import Backtest
 from scoring.evaluate.metrics import LOWER_IS_BETTER
 from scoring.evaluate.resampling import mean_where_defined
-from scoring.train.candidates import BASELINE, Candidate
+from scoring.settings.candidates import BASELINE
+from scoring.train.candidates import Candidate
 from scoring.train.model import Model
 
 _HALF_LIFE_FOLDS = 4

@@ -8,8 +8,8 @@ from scoring.evaluate.disclosure import MIN_PEOPLE
 from scoring.report.charts import Chart, line_chart
 from scoring.report.published_task import PublishedTask, Row
 from scoring.report.words import label
+from scoring.settings.candidates import BASELINE
 
-BASELINE = "baseline"
 _HIDDEN = {"value": None}
 
 # Each candidate's or group's figures, by metric.

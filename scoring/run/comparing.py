@@ -12,9 +12,10 @@ from scoring.evaluate.metrics import selectable_metrics
 from scoring.evaluate.reliability import reliability_table
 from scoring.evaluate.results import metric_tables
 from scoring.evaluate.selection import Choice, choose
+from scoring.settings.candidates import BASELINE
 from scoring.store.model_records import record_results
 from scoring.store.task_data import TaskData
-from scoring.train.candidates import BASELINE, Candidate, task_candidates
+from scoring.train.candidates import Candidate, task_candidates
 from scoring.train.inputs import needed_columns
 
 

@@ -16,6 +16,10 @@ def _as_list(value: Any) -> Any:
     return value if isinstance(value, list) else [value]
 
 
+# The name under which a task's `baseline` rule stands among its candidates.
+BASELINE = "baseline"
+
+
 class Range(Section):
     """Numbers for a random search. Whole bounds give whole numbers."""
 

@@ -11,14 +11,13 @@ from scipy import stats
 from sklearn.model_selection import ParameterGrid, ParameterSampler
 
 from scoring.errors import suggest
-from scoring.settings.candidates import CandidateEntry, Imputation, Range, Resampling
+from scoring.settings.candidates import BASELINE, CandidateEntry, Imputation, Range, Resampling
 from scoring.store.task_data import TaskData
 from scoring.train.algorithms import ALGORITHMS, Estimator, Vote
 from scoring.train.encoding import Slot
 from scoring.train.features import Feature
 from scoring.train.topics import TOPIC_GROUP
 
-BASELINE = "baseline"
 # Names that backtests give to things that are not candidates.
 MANUAL_REVIEW = "manual_review"
 SELECTED = "selected"

@@ -2,9 +2,10 @@
 
 from collections.abc import Sequence
 
+from scoring.settings.candidates import BASELINE
 from scoring.store.catalog import Column
 from scoring.store.task_data import TaskData
-from scoring.train.candidates import BASELINE, Candidate
+from scoring.train.candidates import Candidate
 from scoring.train.features import Feature
 
 
