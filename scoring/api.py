@@ -42,7 +42,7 @@ class Porchlight:
         """Every row whose label was known by that day, with `label` and `known_on`."""
         with self._task(task, as_of) as data:
             columns = published_columns(data.features)
-            rows = data.history(columns).drop_nulls(LABEL)
+            rows = data.history(columns, whole=True).drop_nulls(LABEL)
             return rows.select(*columns, label=pl.col(LABEL).cast(pl.Int8), known_on=KNOWN_ON)
 
     def scores(self, task: str, *, as_of: date | None = None) -> pl.DataFrame:

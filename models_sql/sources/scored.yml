@@ -36,6 +36,7 @@ sources:
           - {name: trained_at, data_type: timestamp, description: "When it was trained, in UTC"}
           - {name: training_rows, data_type: integer, description: Labelled rows that it learned from}
           - {name: training_positives, data_type: integer, description: Those of them labelled 1}
+          - {name: sample_share, data_type: double, description: "The share of the history's rows that was read; 1 unless it was sampled"}
           - {name: data_fingerprint, data_type: varchar, description: Hash of the training rows}
           - {name: versions, data_type: varchar, description: "Versions of the libraries, as JSON"}
           - {name: reason, data_type: varchar, description: Why this candidate was trained}

@@ -1,5 +1,6 @@
 """Score each fold's test rows with models that were fitted on its training rows alone."""
 
+import math
 from collections.abc import Sequence
 from datetime import date
 
@@ -10,7 +11,7 @@ from scoring.console import track
 from scoring.evaluate.folds import Fold
 from scoring.evaluate.metrics import Figures, measure
 from scoring.evaluate.resampling import Resamples
-from scoring.settings.tasks import Task
+from scoring.settings.tasks import Flag, Task
 from scoring.store.task_data import ALWAYS, ELIGIBLE, ENTITY, KNOWN_ON, LABEL, MANUAL, TaskData
 from scoring.train import ranking
 from scoring.train.candidates import Candidate
@@ -34,7 +35,7 @@ class Backtest:
         threshold: float | None = None,
     ) -> None:
         """With a threshold, models flag every row at that uncalibrated probability."""
-        self.task = data.task
+        self.task, self._share = data.task, data.sample.share
         self.candidates = list(candidates)
         self.known_by = {fold.name: fold.known_by for fold in folds}
         # Without a time, the chosen candidate's fits go on to score the training rows.
@@ -65,9 +66,12 @@ class Backtest:
         if rows.is_empty():
             return {}
         if key not in self._figures:
-            weights = self.resamples.weights(rows[ENTITY])
-            self._figures[key] = measure(rows, weights, self.task.backtest)
+            self._figures[key] = self.measure(rows)
         return self._figures[key]
+
+    def measure(self, rows: pl.DataFrame) -> Figures:
+        weights = self.resamples.weights(rows[ENTITY])
+        return measure(rows, weights, self.task.backtest, share=self._share)
 
     def _predict(
         self, data: TaskData, history: pl.DataFrame, folds: Sequence[Fold], threshold: float | None
@@ -87,8 +91,12 @@ class Backtest:
                 parts[candidate.name].setdefault(fold.name, []).append(scored)
                 if are_few and not self.task.keys.time:
                     self.fits[candidate.name][fold.name] = model
+        flag = self.task.flag
+        if flag.capacity:
+            # A sample of the people gets its share of the places.
+            flag = Flag(capacity=math.ceil(flag.capacity * self._share))
         return {
-            name: {fold: _with_flags(pl.concat(each), self.task) for fold, each in by_fold.items()}
+            name: {fold: _with_flags(pl.concat(each), flag) for fold, each in by_fold.items()}
             for name, by_fold in parts.items()
         }
 
@@ -108,9 +116,9 @@ def _scores(model: Model, rows: pl.DataFrame, task: Task, threshold: float | Non
     return pl.DataFrame(columns | ({"flagged": scores >= threshold} if threshold else {}))
 
 
-def _with_flags(rows: pl.DataFrame, task: Task) -> pl.DataFrame:
+def _with_flags(rows: pl.DataFrame, flag: Flag) -> pl.DataFrame:
     """Flags by rank wait for the whole fold, which leave-one-out scores row by row."""
     if "flagged" not in rows:
-        rows = rows.with_columns(ranking.decide(task.flag, rows)["flagged"])
+        rows = rows.with_columns(ranking.decide(flag, rows)["flagged"])
     # A model is judged on the rows whose flags it decides.
     return rows.with_columns(pl.col(ELIGIBLE) & ~pl.col(ALWAYS))

@@ -29,13 +29,18 @@ def selectable_metrics(settings: Backtest) -> list[str]:
     return [*overall, *LOWER_IS_BETTER, *(f"{name}_top_{top}" for name in _AT_TOP for top in tops)]
 
 
-def measure(rows: pl.DataFrame, weights: Integers, settings: Backtest) -> Figures:
-    """Measure rows that have an `output`, a `score` and `flagged`. Labels may be null."""
+def measure(
+    rows: pl.DataFrame, weights: Integers, settings: Backtest, *, share: float = 1.0
+) -> Figures:
+    """Measure rows that have an `output`, a `score` and `flagged`. Labels may be null.
+
+    Where they are a `share` of a list, they hold that share of its top k.
+    """
     labels = rows[LABEL].to_numpy()
     counts = weights.astype(float)
     ranked = _RankedList(rows["output"].to_numpy(), labels, counts)
 
-    tops = {str(k): np.minimum(k, ranked.rows[-1]) for k in settings.top_k}
+    tops = {str(k): np.minimum(k * share, ranked.rows[-1]) for k in settings.top_k}
     tops |= {f"{each}pct": np.ceil(ranked.rows[-1] * each / 100) for each in settings.top_percent}
     if settings.manual_review:
         tops["manual"] = rows[MANUAL].cast(float).to_numpy() @ counts

@@ -7,11 +7,11 @@ import numpy as np
 import polars as pl
 
 from scoring.evaluate.backtest import SLICES, Backtest
-from scoring.evaluate.metrics import COUNTS, Figures, measure
+from scoring.evaluate.metrics import COUNTS, Figures
 from scoring.evaluate.resampling import estimate, mean_where_defined
 from scoring.evaluate.selection import choose
 from scoring.settings.candidates import BASELINE
-from scoring.store.task_data import ELIGIBLE, ENTITY, MANUAL
+from scoring.store.task_data import ELIGIBLE, MANUAL
 from scoring.train.candidates import MANUAL_REVIEW, SELECTED
 
 ALL_FOLDS = "all"
@@ -80,7 +80,7 @@ def _of_staff(backtest: Backtest, fold: str, slice_: str) -> Figures:
     if rows.is_empty():
         return {}
     rows = rows.with_columns(output=pl.col(MANUAL).cast(float))
-    figures = measure(rows, backtest.resamples.weights(rows[ENTITY]), backtest.task.backtest)
+    figures = backtest.measure(rows)
     return {metric: values for metric, values in figures.items() if metric.endswith("_top_manual")}
 
 

@@ -53,6 +53,8 @@ def train(data: TaskData, choice: Choice | None = None, *, promote: bool = True)
         if promote:
             registry.promote(data, model_id)
     say(f"{data.name}: trained {choice.candidate.name} as {model_id}, because {choice.reason}.")
+    if data.sample.share < 1:
+        say(f"{data.name}: it learned from a sample of {data.sample.share:.1%} of the history.")
     for name, reason in model.leaks.items():
         warn(f"{data.name}: kept {name} out of the model, because {reason}.")
     if model.picks:

@@ -79,6 +79,7 @@ class Task(Section):
     labels: str
     keys: Keys
     history: Sql = True
+    max_history_rows: PositiveInt = Field(default=300_000, description="With more, it is sampled")
     cohort: Sql = True
     eligible: Sql = True
     pending: Sql = True

@@ -14,6 +14,7 @@ from scoring.settings.tasks import Task
 from scoring.settings.workspace import SETTINGS_FILE, Workspace
 from scoring.store.catalog import Catalog, Column, Table
 from scoring.store.expressions import columns_in
+from scoring.store.sampling import Sample, draw_sample
 from scoring.store.spans import Span, main_sources, read_spans
 from scoring.store.warehouse import QueryError, Warehouse, quote
 
@@ -119,8 +120,14 @@ class TaskData:
             raise self.mistake("cohort", f"it must select one row per {self.task.keys.entity}.")
         return rows
 
-    def history(self, columns: Iterable[str]) -> pl.DataFrame:
+    @cached_property
+    def sample(self) -> Sample:
+        """The part of the history that training and backtests read."""
+        return draw_sample(self.warehouse, self.features, self.task)
+
+    def history(self, columns: Iterable[str], *, whole: bool = False) -> pl.DataFrame:
         """The rows to learn from, each with its label if known by the data's last day."""
+        where = self.task.history if whole else self.sample.condition
         chosen_by_staff, manual_join = "null::boolean", ""
         if manual := self.task.backtest.manual_review:
             table = _find_table(self.catalog, self.name, "labels", manual)
@@ -133,7 +140,7 @@ class TaskData:
                 labels.label as {LABEL},
                 labels.known_on as {KNOWN_ON},
                 {chosen_by_staff} as {MANUAL}
-            from ({self._select(columns, where=self.task.history)}) as feature_rows
+            from ({self._select(columns, where=where)}) as feature_rows
             {self._join(self.labels, "labels")}
             {manual_join}
             order by feature_rows.{DAY}, feature_rows.{ENTITY}

@@ -20,7 +20,7 @@ from scoring.train.model import Learned, Model
 
 # The settings that shape what is learned. Changing any other needs no new model.
 _LEARNING_SETTINGS = {"features", "labels", "keys", "eligible", "baseline", "select_by"}
-_LEARNING_SETTINGS |= {"candidates", "topics", "seed", "history", "not_leaks"}
+_LEARNING_SETTINGS |= {"candidates", "topics", "seed", "history", "max_history_rows", "not_leaks"}
 
 _RECORDED_LIBRARIES = (
     *("porchlight", "numpy", "polars", "scikit-learn", "skops"),
@@ -68,6 +68,7 @@ def register(
             trained_at=utc_now(),
             training_rows=rows[LABEL].count(),
             training_positives=int(rows[LABEL].sum()),
+            sample_share=data.sample.share,
             data_fingerprint=data_fingerprint,
             versions=versions,
             reason=reason,
