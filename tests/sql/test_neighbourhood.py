@@ -39,7 +39,7 @@ def ask():
 @settings(max_examples=12)
 @given(
     seed=st.integers(0, 2**32),
-    size=st.sampled_from([1500, 129, 128, 1, 0]),
+    size=st.sampled_from([4200, 513, 512, 1, 0]),
     spread_m=st.sampled_from([20_000, 500, 20_000_000]),
     radii=st.sets(st.sampled_from([1, 50, 333, 5000, 10_000, 900_000, 30_000_000]), min_size=1),
     windows=st.sets(st.integers(1, 70), min_size=1, max_size=4),

@@ -33,7 +33,7 @@ def count_nearby(
     """
     kind_bits, kinds = np.unique(event_bits.values.to_numpy(), return_inverse=True)
     measure_has_kind = (kind_bits >> np.arange(measures.as_py())[:, None] & 1).astype(bool)
-    tree = build_tree(_places(events), leaf_size=128)
+    tree = build_tree(_places(events), leaf_size=512)
     counts = searches.count_nearby(
         *_in_time_order(points),
         tree,
@@ -50,7 +50,7 @@ def distance_to_nearest(
     points: pa.ListScalar, events: pa.ListScalar, radius_m: pa.Scalar
 ) -> pa.Array:
     """Metres to the nearest earlier event, or null where none is within the radius."""
-    tree = build_tree(_places(events), leaf_size=16)
+    tree = build_tree(_places(events), leaf_size=32)
     limit = squared_chord(np.array(radius_m.as_py())).item()
     nearest = searches.nearest(*_in_time_order(points), tree, limit)
     return pa.array(metres(nearest), mask=nearest > limit)
@@ -58,7 +58,7 @@ def distance_to_nearest(
 
 def latest_nearby(points: pa.ListScalar, events: pa.ListScalar, radius_m: pa.Scalar) -> pa.Array:
     """The moment of the latest earlier event within the radius, or null."""
-    tree = build_tree(_places(events), leaf_size=32)
+    tree = build_tree(_places(events), leaf_size=128)
     limit = squared_chord(np.array(radius_m.as_py())).item()
     latest = searches.latest(*_in_time_order(points), tree, limit)
     return pa.array(latest, mask=latest == searches.NEVER)

@@ -15,6 +15,8 @@ NEVER = np.iinfo(np.int64).min
 # A search holds one waiting node per level of the tree.
 _MAX_DEPTH = 64
 
+Index = int | np.uint64
+
 
 @njit(cache=True, nogil=True)
 def count_nearby(
@@ -43,7 +45,9 @@ def count_nearby(
     # How far along the timeline events have entered each band; the extra one is past them all.
     entered = np.zeros(bands + 1, dtype=np.int64)
     tally = np.zeros((rings + 1, cells), dtype=np.int32)
+    flat_tally, xyz, box = tally.ravel(), tree.xyz, tree.box
     waiting = np.empty((_MAX_DEPTH, 3), dtype=np.int64)
+    distances, places = np.empty(len(kinds)), np.empty(len(kinds), dtype=np.uint32)
 
     for point in order:
         for band in range(bands + 1):
@@ -72,7 +76,7 @@ def count_nearby(
             node, inner, outer = waiting[top, 0], waiting[top, 1], waiting[top, 2]
             if not present[node]:
                 continue
-            near, far = _to_box(tree.box, node, x, y, z)
+            near, far = _to_box(box, np.uint64(node), x, y, z)
             while inner < outer and near > limits[inner]:
                 inner += 1
             while inner < outer and far <= limits[outer - 1]:
@@ -80,19 +84,24 @@ def count_nearby(
             if inner == rings:
                 continue
             if inner == outer:
-                for cell in range(cells):
-                    tally[inner, cell] += totals[node, cell]
+                for cell in range(np.uint64(cells)):
+                    tally[np.uint64(inner), cell] += totals[np.uint64(node), cell]
             elif node < tree.first_leaf:
                 for child in (2 * node, 2 * node + 1):
                     waiting[top, 0], waiting[top, 1], waiting[top, 2] = child, inner, outer
                     top += 1
             else:
-                for slot in range(oldest[node], oldest[node] + present[node]):
-                    distance = _to_event(tree.xyz, slot, x, y, z)
-                    ring = inner
-                    for edge in range(inner, outer):
-                        ring += distance > limits[edge]
-                    tally[ring, cell_of[slot]] += 1
+                # Unsigned indexes and separate passes let the compiler use vector instructions.
+                first, size = np.uint64(oldest[node]), np.uint64(present[node])
+                for at in range(size):
+                    distances[at] = _to_event(xyz, first + at, x, y, z)
+                    places[at] = inner * cells + cell_of[first + at]
+                for edge in range(inner, outer):
+                    limit = limits[edge]
+                    for at in range(size):
+                        places[at] += cells if distances[at] > limit else 0
+                for at in range(size):
+                    flat_tally[places[at]] += 1
 
         _add_up(tally, measure_has_kind, counts[point])
     return counts
@@ -197,12 +206,12 @@ def _has_passed(tree: Tree, position: int, before: int) -> bool:
 
 
 @njit(cache=True)
-def _to_event(xyz: np.ndarray, slot: int, x: float, y: float, z: float) -> float:
-    return _squared_length(xyz[slot, 0] - x, xyz[slot, 1] - y, xyz[slot, 2] - z)
+def _to_event(xyz: np.ndarray, slot: Index, x: float, y: float, z: float) -> float:
+    return _squared_length(xyz[0, slot] - x, xyz[1, slot] - y, xyz[2, slot] - z)
 
 
 @njit(cache=True)
-def _to_box(box: np.ndarray, node: int, x: float, y: float, z: float) -> tuple[float, float]:
+def _to_box(box: np.ndarray, node: Index, x: float, y: float, z: float) -> tuple[float, float]:
     """The distances to a box's nearest and farthest points."""
     below = box[node, 0] - x, box[node, 1] - y, box[node, 2] - z
     above = x - box[node, 3], y - box[node, 4], z - box[node, 5]

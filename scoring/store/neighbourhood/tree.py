@@ -20,7 +20,7 @@ class Tree(NamedTuple):
     first_leaf: int
     box: np.ndarray  # by node: the lowest x, y and z of its events, then the highest
     start: np.ndarray  # by node: a leaf's first slot
-    xyz: np.ndarray  # by slot
+    xyz: np.ndarray  # by axis, then slot
     moment: np.ndarray  # by slot
     leaf: np.ndarray  # by slot
     event: np.ndarray  # by slot: the event's position in the input
@@ -54,7 +54,7 @@ def build_tree(events: Places, *, leaf_size: int) -> Tree:
         first_leaf=first_leaf,
         box=box,
         start=np.concatenate([np.zeros(first_leaf, dtype=np.int64), edges[:-1]]),
-        xyz=events.xyz[event],
+        xyz=axes.take(event, axis=1),
         moment=moment,
         leaf=np.repeat(np.arange(first_leaf, 2 * first_leaf), np.diff(edges)),
         event=event,
