@@ -4,14 +4,23 @@
     {% set is_partial = args.get('select') or args.get('exclude') or args.get('selector')
         or args.get('resource_types') or args.get('exclude_resource_types') %}
     {% set drops_rows = args.get('empty') or args.get('sample') %}
+    {% set is_whole = args.get('which') == 'build' and not is_partial %}
+    {% set may_keep_rows = is_whole and not drops_rows and not args.get('full_refresh')
+        and porchlight.can_build_incrementally() %}
     insert into meta.builds by name
     select
         '{{ invocation_id }}' as invocation_id,
         timezone('UTC', now()) as started_at,
-        {{ args.get('which') == 'build' and not is_partial }} as is_whole,
+        {{ is_whole }} as is_whole,
         '{{ "sampled" if drops_rows else "running" }}' as status,
         (select coalesce(max(load_id), 0) from raw.loads) as load_id,
-        getvariable('project_fingerprint') as project_fingerprint
+        getvariable('project_fingerprint') as project_fingerprint,
+        {{ porchlight.build_recipe() }} as recipe,
+        -- Only straight after a whole build that passed are the tables known to be in step.
+        {{ may_keep_rows }} and {{ porchlight.build_recipe() }} in (
+            select recipe from meta.builds
+            where is_whole and status = 'succeeded' and rowid = (select max(rowid) from meta.builds)
+        ) and not exists (select 1 from meta.erasures) as is_incremental
 {% endmacro %}
 
 {% macro record_build_end(results) %}

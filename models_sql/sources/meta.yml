@@ -17,6 +17,8 @@ sources:
           - {name: failed_node, data_type: varchar, description: A model or test that failed}
           - {name: load_id, data_type: integer, description: The latest load at the time}
           - {name: project_fingerprint, data_type: varchar, description: Hash of the dbt project's files}
+          - {name: recipe, data_type: varchar, description: "Hash of those, the variables and DuckDB's version"}
+          - {name: is_incremental, data_type: boolean, description: True where unchanged alerts kept their rows}
 
       - name: erasures
         description: Deletions whose bytes, or what was built from them, may still be in the file.
@@ -48,6 +50,15 @@ sources:
           - {name: fingerprint, data_type: ubigint, description: "Hash of the inputs, model and settings"}
           - {name: output, data_type: double, description: The model's output before calibration}
           - {name: is_incomplete, data_type: boolean, description: True with too few inputs to score}
+
+      - name: explained
+        description: For tasks with a time, the last run's explanations, for the next to reuse.
+        columns:
+          - {name: task, data_type: varchar, description: The task}
+          - {name: entity_id, data_type: varchar, description: The person or alert}
+          - {name: method, data_type: varchar, description: "shap, lime, or anchors with their cut-off"}
+          - {name: fingerprint, data_type: ubigint, description: "Hash of the inputs, model and settings"}
+          - {name: content, data_type: blob, description: "64-bit floats, or JSON for an anchor"}
 
       - name: promotions
         description: The models that each task has used, in order. The last is the current one.

@@ -24,6 +24,9 @@ def fingerprint(root: Path) -> str:
         for path in project_files(project):
             if "analyses" not in path.relative_to(project).parts:
                 digest.update(path.relative_to(root).as_posix().encode() + path.read_bytes())
+    # The SQL calls these functions, and an incremental build keeps their old answers.
+    for path in sorted((_PACKAGE / "store" / "neighbourhood").glob("*.py")):
+        digest.update(path.read_bytes())
     return digest.hexdigest()[:16]
 
 

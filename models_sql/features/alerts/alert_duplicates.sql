@@ -1,3 +1,5 @@
+{{ config(materialized='changed_alerts') }}
+
 with
 
 -- Alerts raised at the same moment go by id, so that one of them is the original.
@@ -9,6 +11,7 @@ alerts as (
         longitude,
         row_number() over (order by opened_at, alert_id) as arrival
     from {{ ref('stg_alerts') }}
+    where {{ porchlight.is_in_sight('opened_on', 7) }}
 ),
 
 nearby as (

@@ -1,7 +1,9 @@
+{{ config(materialized='changed_alerts') }}
+
 with
 
 alerts as (
-    select * from {{ ref('stg_alerts') }}
+    select * from {{ porchlight.changed_alerts(ref('stg_alerts')) }}
 ),
 
 hotspots as (
@@ -9,7 +11,7 @@ hotspots as (
         latitude,
         longitude,
         min(outcome_on) as known_on
-    from alerts
+    from {{ ref('stg_alerts') }}
     where outcome = 'hotspot'
     group by latitude, longitude
 ),

@@ -1,9 +1,11 @@
+{{ config(materialized='changed_alerts') }}
+
 {% set windows = porchlight.provider_windows_days() %}
 
 with
 
 alerts as (
-    select * from {{ ref('stg_alerts') }}
+    select * from {{ porchlight.changed_alerts(ref('stg_alerts')) }}
 ),
 
 provider_days as (
@@ -15,6 +17,7 @@ provider_days as (
         count_if(is_found) as people_found,
         sum(response_seconds) as response_seconds
     from {{ ref('stg_alert_events') }}
+    where {{ porchlight.is_in_sight('happened_on', windows | max) }}
     group by provider, happened_on
 ),
 

@@ -1,3 +1,5 @@
+{{ config(materialized='changed_alerts') }}
+
 {% set weight = var('alert_smoothing_referrals') %}
 
 with
@@ -42,7 +44,7 @@ select
         {% endfor %}
     {% endfor %}
     priors.found_rate as overall_smoothed_found_rate_360d
-from {{ ref('stg_alerts') }} as alerts
+from {{ porchlight.changed_alerts(ref('stg_alerts')) }} as alerts
 inner join priors on alerts.opened_on = priors.happened_on
 inner join {{ ref('alert_providers') }} as providers on alerts.alert_id = providers.alert_id
 inner join {{ ref('alert_aggregates') }} as nearby on alerts.alert_id = nearby.alert_id

@@ -1,7 +1,9 @@
+{{ config(materialized='changed_alerts') }}
+
 with
 
 alerts as (
-    select * from {{ ref('stg_alerts') }}
+    select * from {{ porchlight.changed_alerts(ref('stg_alerts')) }}
 ),
 
 words as (

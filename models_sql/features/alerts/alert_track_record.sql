@@ -1,9 +1,11 @@
+{{ config(materialized='changed_alerts') }}
+
 -- Only searches with a known result count here, as in the label. The paper's rates also count
 -- referrals that nobody answered.
 
 with
 
-alerts as (
+timed as (
     select
         *,
         -- Shifts begin at 07:00, 15:00 and 23:00.
@@ -12,12 +14,18 @@ alerts as (
     from {{ ref('stg_alerts') }}
 ),
 
+alerts as (
+    select * from {{ porchlight.changed_alerts('timed') }}
+),
+
 searches as (
     select
         *,
         outcome = 'found' as is_found
-    from alerts
-    where outcome in ('found', 'not_found') and outcome_on is not null
+    from timed
+    where
+        outcome in ('found', 'not_found') and outcome_on is not null
+        and {{ porchlight.is_in_sight('outcome_on', 360) }}
 ),
 
 {% set groups = {

@@ -1,3 +1,5 @@
+{{ config(materialized='changed_alerts') }}
+
 -- The columns depend on the variables, so they cannot be listed.
 -- noqa: disable=AM04,RF02
 select
@@ -10,7 +12,7 @@ select
     smoothed_rates.* exclude (alert_id),
     track_record.* exclude (alert_id),
     aggregates.* exclude (alert_id)
-from {{ ref('alert_details') }} as details
+from {{ porchlight.changed_alerts(ref('alert_details')) }} as details
 inner join {{ ref('alert_duplicates') }} as duplicates on details.alert_id = duplicates.alert_id
 inner join {{ ref('alert_text') }} as texts on details.alert_id = texts.alert_id
 -- The alert's own day is not over when it is scored.
