@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cache
 from typing import TYPE_CHECKING, Self
 
 import numpy as np
@@ -11,6 +12,7 @@ from scoring.arrays import Booleans, Floats, Integers
 from scoring.console import track
 from scoring.errors import PorchlightError
 from scoring.explain.lime_values import Lime, strongest
+from scoring.explain.memory import Memory
 from scoring.explain.pick import submodular_pick
 from scoring.explain.shap_values import shap_explainer
 from scoring.explain.variables import MAX_BINS, Bins, Mixer
@@ -26,6 +28,7 @@ if TYPE_CHECKING:
 _BATCH_ROWS = 2000
 # Boosted trees compute in 32-bit floats.
 _ROUNDING = 1e-4
+_NO_MEMORY = Memory()
 
 
 @dataclass(frozen=True)
@@ -40,7 +43,7 @@ class Explanations:
 
 
 def explain_with_shap(
-    model: Model, rows: pl.DataFrame, output: Floats, *, most: int
+    model: Model, rows: pl.DataFrame, output: Floats, *, most: int, memory: Memory = _NO_MEMORY
 ) -> Explanations:
     """Explain prepared rows, keeping the `most` strongest reasons of each."""
     explainer = shap_explainer(model)
@@ -52,7 +55,7 @@ def explain_with_shap(
     starts = range(0, len(rows), _BATCH_ROWS)
     for start in track(starts, "Explaining with SHAP", total=len(starts)):
         batch = rows.slice(start, _BATCH_ROWS)
-        weights = explainer.weights(batch)
+        weights = memory.numbers("shap", batch, explainer.weights)
         change = output[start : start + _BATCH_ROWS] - explainer.base_value
         if not np.allclose(weights.sum(axis=1), change, rtol=_ROUNDING, atol=_ROUNDING):
             raise PorchlightError("The SHAP values do not add up to the model's output.")
@@ -86,24 +89,36 @@ def explain_with_shap(
 
 
 def explain_with_lime(
-    model: Model, rows: pl.DataFrame, output: Floats, settings: Explain, *, most: int
+    model: Model,
+    rows: pl.DataFrame,
+    output: Floats,
+    settings: Explain,
+    *,
+    most: int,
+    memory: Memory = _NO_MEMORY,
 ) -> Explanations:
     """Fit each prepared row's surrogate on its `most` strongest features."""
     bins = Bins(Mixer(model))
-    explainer = _lime_class(settings)(bins, samples=settings.lime_samples)
+    explainer = cache(lambda: _lime_class(settings)(bins, samples=settings.lime_samples))
     reasons, fits, conditions, weights = [], [], [], []
+
+    def fit(new: pl.DataFrame) -> Floats:
+        found = explainer().explain(new, most=most)
+        order = strongest(found.weights, most)
+        kept = (np.take_along_axis(each, order, axis=1) for each in (found.bins, found.weights))
+        return np.column_stack([found.intercepts, found.fits, order, *kept])
 
     starts = range(0, len(rows), _BATCH_ROWS)
     for start in track(starts, "Explaining with LIME", total=len(starts)):
         batch = rows.slice(start, _BATCH_ROWS)
-        surrogates = explainer.explain(batch, most=most)
-        order = strongest(surrogates.weights, most)
-        conditions.append(order * MAX_BINS + np.take_along_axis(surrogates.bins, order, axis=1))
-        weights.append(np.take_along_axis(surrogates.weights, order, axis=1))
-        listed, _ = strongest_reasons(model.features, batch, surrogates.weights, most=most)
-        wording = _bins_in_words(bins, conditions[-1][_is_listed(weights[-1])])
+        surrogates = memory.numbers("lime", batch, fit)
+        order, places, kept = np.hsplit(surrogates[:, 2:], 3)
+        conditions.append((order * MAX_BINS + places).astype(int))
+        weights.append(kept)
+        listed = _listed(model.features, batch, order.astype(int), kept)
+        wording = _bins_in_words(bins, conditions[-1][_is_listed(kept)])
         reasons.append(listed.with_columns(wording=wording))
-        fits.append(pl.DataFrame({"base_value": surrogates.intercepts, "fit": surrogates.fits}))
+        fits.append(pl.DataFrame({"base_value": surrogates[:, 0], "fit": surrogates[:, 1]}))
 
     all_weights = np.concatenate(weights)
     fitted = pl.concat(fits).with_columns(
@@ -124,13 +139,19 @@ def strongest_reasons(
     """Each row's strongest reasons, and the sum of their weights."""
     order = strongest(weights, most)
     kept = np.take_along_axis(weights, order, axis=1)
+    return _listed(features, rows, order, kept), kept.sum(axis=1)
+
+
+def _listed(
+    features: Sequence[Feature], rows: pl.DataFrame, order: Integers, kept: Floats
+) -> pl.DataFrame:
     row, position = _is_listed(kept).nonzero()
     feature = order[row, position]
 
     used, slot = np.unique(feature, return_inverse=True)
     cells = pl.concat([as_text(rows[features[index].name]) for index in used])
     values = cells.gather(slot * len(rows) + row)
-    reasons = pl.DataFrame(
+    return pl.DataFrame(
         {
             "entity_id": rows[ENTITY].gather(row),
             "position": position + 1,
@@ -141,7 +162,6 @@ def strongest_reasons(
             "weight": kept[row, position],
         }
     )
-    return reasons, kept.sum(axis=1)
 
 
 def _lime_class(settings: Explain) -> "type[Lime | PackageLime]":

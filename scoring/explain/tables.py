@@ -5,8 +5,9 @@ from collections.abc import Sequence
 import polars as pl
 
 from scoring.arrays import Booleans
-from scoring.explain.anchors import Anchor, find_anchors
+from scoring.explain.anchors import find_anchors
 from scoring.explain.decision import Cutoff
+from scoring.explain.memory import Memory, Record
 from scoring.explain.reasons import explain_with_lime, explain_with_shap
 from scoring.settings.tasks import Task
 from scoring.store.task_data import ENTITY
@@ -23,32 +24,40 @@ _ANCHOR_COLUMNS = pl.Schema(
 
 
 def explanation_tables(
-    task: Task, model: Model, rows: pl.DataFrame, *, flagged: Booleans, cutoff: Cutoff
+    task: Task,
+    model: Model,
+    rows: pl.DataFrame,
+    *,
+    flagged: Booleans,
+    cutoff: Cutoff,
+    memory: Memory | None = None,
 ) -> dict[str, pl.DataFrame]:
     """SHAP and LIME for all the prepared rows, and an anchor for each flagged one, by table."""
     if rows.is_empty():
         return {}
-    settings, output = task.explain, model.output(rows)
-    methods = [explain_with_shap(model, rows, output, most=task.reasons)]
+    settings, output, memory = task.explain, model.output(rows), memory or Memory()
+    methods = [explain_with_shap(model, rows, output, most=task.reasons, memory=memory)]
     if settings.lime != "none":
-        methods.append(explain_with_lime(model, rows, output, settings, most=task.reasons))
+        methods.append(
+            explain_with_lime(model, rows, output, settings, most=task.reasons, memory=memory)
+        )
     chosen = flagged & (settings.anchors != "none")
-    anchors = find_anchors(model, rows.filter(chosen), cutoff, settings=settings)
+
+    def anchor_rows(new: pl.DataFrame) -> list[Record]:
+        anchors = find_anchors(model, new, cutoff, settings=settings)
+        return [
+            {"entity_id": entity, **anchor.as_row(), "variant": settings.anchors}
+            for entity, anchor in zip(new[ENTITY], anchors, strict=True)
+        ]
+
+    anchors = memory.records(f"anchors at {cutoff}", rows.filter(chosen), anchor_rows)
     return {
         "scored.explanations": _stack([each.reasons for each in methods]),
         "scored.explanation_fits": _stack([each.fits for each in methods]),
         "scored.global_explanations": _stack([each.overall for each in methods]),
-        "scored.anchors": _anchor_rows(rows[ENTITY].filter(chosen), anchors, settings.anchors),
+        "scored.anchors": pl.DataFrame(anchors, _ANCHOR_COLUMNS),
     }
 
 
 def _stack(frames: Sequence[pl.DataFrame]) -> pl.DataFrame:
     return pl.concat(frames, how="diagonal_relaxed")
-
-
-def _anchor_rows(entities: pl.Series, anchors: Sequence[Anchor], variant: str) -> pl.DataFrame:
-    rows = [
-        {"entity_id": entity, **anchor.as_row(), "variant": variant}
-        for entity, anchor in zip(entities, anchors, strict=True)
-    ]
-    return pl.DataFrame(rows, _ANCHOR_COLUMNS)

@@ -7,6 +7,7 @@ from functools import cache
 import numpy as np
 import polars as pl
 
+from scoring.explain import memory
 from scoring.explain.decision import Cutoff
 from scoring.explain.tables import explanation_tables
 from scoring.run.standing import what_stands
@@ -68,15 +69,17 @@ def make_list(
     ).with_columns(pl.col("is_confident").fill_null(False))
 
     decision = _decision(data, model, state, run)
+    remembered = memory.Memory.of(data, str(run.model_id), model.feature_names, rows=len(rows))
     parts: dict[str, list[pl.DataFrame]] = defaultdict(list)
     for own, places in by_model(state, is_new & ~_IS_INCOMPLETE):
         flagged = state["flagged"].gather(places).to_numpy()
         explained = explanation_tables(
-            task, own, prepared(own, places), flagged=flagged, cutoff=decision
+            task, own, prepared(own, places), flagged=flagged, cutoff=decision, memory=remembered
         )
         for name, table in explained.items():
             parts[name].append(table)
     tables = {name: pl.concat(each, how="diagonal_relaxed") for name, each in parts.items()}
+    tables[memory.TABLE] = remembered.table
 
     columns = ["run_id", "entity_id", "as_of", "score", "rank", "flagged", "is_confident"]
     latest = tables["scored.latest"] = state.select(*columns, "status", "fold")

@@ -52,7 +52,7 @@ def _replay_task(past: TaskData, present: Built) -> None:
     )
     rows = trained.model.prepare(past.cohort(trained.model.columns))
     tables = make_list(past, trained.model, rows, run)
-    for table in ("scored.latest", "scored.global_explanations"):
+    for table in ("scored.latest", "scored.global_explanations", "meta.explained"):
         tables.pop(table, None)
     registry.copy_model(trained.model_id, source=past.warehouse, target=present.warehouse)
     write_run(present.warehouse, run, tables)

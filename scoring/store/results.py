@@ -16,7 +16,8 @@ EXPLANATIONS = ("scored.explanations", "scored.explanation_fits", "scored.anchor
 RUN_DETAILS = (*EXPLANATIONS, "scored.drift")
 # Tables of which a task has one version, which the next run to write it replaces.
 _CURRENT = (
-    *("scored.latest", "scored.global_explanations", "meta.listed", "scored.leaks"),
+    *("scored.latest", "scored.global_explanations", "scored.leaks"),
+    *("meta.listed", "meta.explained"),
     *(f"scored.short_form{part}" for part in ("", "_options", "_correlations", "_performance")),
 )
 # SQL, for a table named `own`. A task without a time keeps rows of old runs on its list.

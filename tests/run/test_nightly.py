@@ -37,6 +37,31 @@ def test_running_twice_changes_nothing_and_trains_nothing(scored):
     )
 
 
+def test_explanations_that_are_reused_equal_those_worked_out_afresh(scored, tmp_path, monkeypatch):
+    from scoring.explain.lime_values import Lime
+
+    lowest = "select entity_id from scored.latest where task = 'alert_found' order by rank desc"
+    scored.execute(
+        "update features.alerts set channel = 'other', found_250m_360d = 99 "
+        f"where alert_id in ({lowest} limit 3)"
+    )
+    afresh = scored.copy(tmp_path / "afresh")
+    afresh.execute("delete from meta.explained")
+    afresh.score("run", "--task", "alert_found")
+    sizes, explain = [], Lime.explain
+    monkeypatch.setattr(
+        Lime,
+        "explain",
+        lambda it, rows, most: sizes.append(len(rows)) or explain(it, rows, most=most),
+    )
+    scored.score("run", "--task", "alert_found")
+    assert sizes == [3]
+    for table in ("explanations", "explanation_fits", "anchors", "global_explanations"):
+        sql = f"select columns(lambda name: name <> 'run_id') from scored.{table} order by all"
+        assert len(scored.frame(sql))
+        assert scored.frame(sql).equals(afresh.frame(sql))
+
+
 def test_another_process_and_build_give_the_same_models_and_scores(built, scored_city):
     printed = built.command("score", "run", "--build")
     assert built.frame(SCORES).equals(scored_city.frame(SCORES))
