@@ -24,7 +24,7 @@ SIZES = {
     "tenfold": (65_000, 2_810_000, 3500),
 }
 QUESTIONS, HOURLY_ALERTS, SLOWEST_MODELS = 900, 50, 8
-HOURLY = "score load alerts hour.csv && dbt build && score run"
+HOURLY = "score load alerts hour.csv && score run --build -t alert_found -t alert_referral"
 STEPS = {
     "Load HIFIS": "score load hifis hifis.csv",
     "Load alerts": "score load alerts alerts.csv",

@@ -5,6 +5,8 @@ from pathlib import Path
 import numpy as np
 import polars as pl
 
+from scoring.demo.city_text import describe
+
 SEED = 9041
 # The alerts paper has 281,000 alerts over about seven years, 167,000 of them in London.
 _CITY_SHARE, _DAYS = 167 / 281, 2600
@@ -34,6 +36,12 @@ def alerts(size: int, *, regions: int = 1) -> pl.DataFrame:
         others,
     )
     is_closed = pl.lit(pl.Series(closed < opened[-1]))
+    place, appearance, concerns = describe(
+        random,
+        detail=random.integers(4, size=size),
+        has_bedding=has_bedding,
+        is_begging=random.random(size) < 0.2,
+    ).values()
     return pl.select(
         alert_id=pl.Series(np.arange(size).astype(str)),
         opened_at=pl.Series(opened),
@@ -44,6 +52,9 @@ def alerts(size: int, *, regions: int = 1) -> pl.DataFrame:
         provider=pl.Series((100 * region + np.where(in_city, 60 + haunt % 33, town)).astype(str)),
         outcome=pl.when(is_closed).then(pl.Series(outcome)),
         gender=pl.Series(random.choice(["Male", "Female"], size, p=[0.8, 0.2])),
+        location_text=place,
+        appearance_text=appearance,
+        concerns_text=concerns,
     )
 
 
