@@ -2,20 +2,25 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
+from functools import partial
 from math import comb
 from typing import Any
 
 import numpy as np
 import polars as pl
+from joblib import Parallel, delayed
 
 from scoring.arrays import Floats
 from scoring.errors import PorchlightError
+from scoring.explain.cores import CORES
 from scoring.train.algorithms import Estimator, Network, Vote
 from scoring.train.algorithms.scikit import AdaBoost, Linear, ScikitEstimator
 from scoring.train.model import Learned, Model, Rule
 
 _MAX_RULE_INPUTS = 10
 _BACKGROUND_ROWS = 20
+# About five seconds' work, which repays starting one.
+_NODE_VISITS_PER_PROCESS = 30_000_000
 
 
 @dataclass(frozen=True)
@@ -76,12 +81,23 @@ def _of_estimator(estimator: Any, background: Floats) -> Shap:
             def weights(matrix: Floats) -> Floats:
                 if isinstance(estimator, ScikitEstimator):
                     matrix = estimator.prepared(matrix)
-                values = explainer.shap_values(matrix, check_additivity=False)
-                return np.asarray(values[..., -1] if values.ndim == 3 else values)
+                values = _tree_values(explainer, matrix)
+                return values[..., -1] if values.ndim == 3 else values
 
             # shap learns a boosted model's base value only when it explains a row.
             weights(background[:1])
             return Shap(float(np.ravel(explainer.expected_value)[-1]), weights, "tree")
+
+
+def _tree_values(explainer: Any, matrix: Floats) -> Floats:
+    """shap's own code for trees keeps to one thread, so a long job is split among processes."""
+    values = partial(explainer.shap_values, check_additivity=False)
+    is_long = (
+        explainer.model.model_type == "internal"
+        and len(matrix) * explainer.model.num_nodes.sum() > _NODE_VISITS_PER_PROCESS
+    )
+    parts = np.array_split(matrix, min(CORES, len(matrix)) if is_long else 1)
+    return np.concatenate(Parallel(len(parts), max_nbytes=None)(map(delayed(values), parts)))
 
 
 def _sampled(network: Network, background: Floats) -> Shap:

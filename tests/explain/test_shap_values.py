@@ -10,6 +10,7 @@ from scoring.explain.shap_values import shap_explainer
 from scoring.store.task_data import ENTITY
 from scoring.train.features import Feature
 from scoring.train.model import Rule
+from tests.explain.models import fitted
 
 
 def test_a_rules_weights_are_its_mean_contributions_over_all_orders():
@@ -30,6 +31,14 @@ def test_a_rules_weights_are_its_mean_contributions_over_all_orders():
                 gain = mean_output(row, order[: place + 1]) - mean_output(row, order[:place])
                 expected[index, column] += gain / 6
     assert shap_explainer(model).weights(rows) == pytest.approx(expected)
+
+
+def test_a_forests_values_are_the_same_from_several_processes(monkeypatch):
+    model = fitted("random_forest")
+    alone = shap_explainer(model).weights(model.sample[:9])
+    monkeypatch.setattr("scoring.explain.shap_values._NODE_VISITS_PER_PROCESS", 0)
+    monkeypatch.setattr("scoring.explain.shap_values.CORES", 2)
+    assert np.array_equal(shap_explainer(model).weights(model.sample[:9]), alone)
 
 
 def test_reasons_carry_their_own_rows_values():

@@ -3,18 +3,21 @@
 import io
 import re
 from collections.abc import Collection, Sequence
+from functools import cached_property
 from typing import ClassVar
 
 import numpy as np
-from scipy.special import expit
 
 from scoring.arrays import Booleans, Floats, Integers
 from scoring.train.algorithms.base import Estimator
 from scoring.train.encoding import Slot
 
+# So many rows stay in the processor's cache from layer to layer.
+_BLOCK_ROWS = 1024
+
 
 class Network(Estimator):
-    """TensorFlow trains it. Its weights then score in NumPy, which spares each night the import.
+    """TensorFlow trains it. Its weights then score without it, which spares each night the import.
 
     Inputs named NAME_0 (the newest) to NAME_5 form the sequence. Without any, it is a plain MLP.
     """
@@ -64,25 +67,35 @@ class Network(Estimator):
 
     def inputs(self, matrix: Floats) -> dict[str, Floats]:
         """Standardised static features, and the sequence from its oldest step. Gaps are zero."""
-        standard = np.zeros((len(matrix), matrix.shape[1] + 1))
-        standard[:, :-1] = np.nan_to_num((matrix - self.arrays["mean"]) * self.arrays["scale"])
-        sequence = sequence_slots(self.slots, self.settings["steps"])
-        static = np.setdiff1d(np.arange(len(self.slots)), sequence)
+        standard, (static, sequence) = self.standardised(matrix).T, self._places
         return {"static": standard[:, static]} | (
             {"sequence": standard[:, sequence]} if sequence.size else {}
         )
 
+    def standardised(self, matrix: Floats) -> Floats:
+        """As [slot, row], with a last slot of zeros for the steps that never varied."""
+        standard = np.zeros((matrix.shape[1] + 1, len(matrix)), np.float32)
+        standard[:-1] = ((matrix - self.arrays["mean"]) * self.arrays["scale"]).T
+        standard[np.isnan(standard)] = 0
+        return standard
+
     def output(self, matrix: Floats) -> Floats:
-        inputs = self.inputs(matrix)
-        states = self._lstm(inputs["sequence"]) if "sequence" in inputs else []
+        blocks = np.split(matrix, range(_BLOCK_ROWS, len(matrix), _BLOCK_ROWS))
+        return np.concatenate([self.forward(self.standardised(each)) for each in blocks])
+
+    def forward(self, standard: Floats) -> Floats:
+        """The output for what `standardised` returns."""
+        from scoring.train.algorithms.layers import affine, lstm, sigmoid
+
+        static, sequence = self._places
+        states = lstm(standard[sequence], *self._weights("lstm")) if sequence.size else []
         # The last state comes twice: as one of the steps, and as the LSTM's output.
-        values = np.hstack([*states, *states[-1:], inputs["static"]])
+        values = np.concatenate([*states, *states[-1:], standard[static]])
         for layer in range(self.settings["dense_layers"]):
-            values = self._affine(f"dense_{layer}", values)
+            values = affine(values, *self._weights(f"dense_{layer}"))
             is_sigmoid = not layer and self.settings["first_activation"] == "sigmoid"
-            values = expit(values) if is_sigmoid else np.maximum(values, 0)
-        # A matrix product's last digits depend on the batch, and must not reorder tied rows.
-        return self._affine("output", values)[:, 0].astype(np.float32).astype(float)
+            values = sigmoid(values) if is_sigmoid else values * (values > 0)
+        return np.asarray(affine(values, *self._weights("output"))[0], dtype=float)
 
     @property
     def losses(self) -> Floats:
@@ -95,19 +108,16 @@ class Network(Estimator):
     def restore(self, stored: bytes) -> None:
         self.arrays = dict(np.load(io.BytesIO(stored), allow_pickle=False))
 
-    def _affine(self, layer: str, values: Floats) -> Floats:
-        return values @ self.arrays[f"{layer}.kernel"] + self.arrays[f"{layer}.bias"]
+    @cached_property
+    def _places(self) -> tuple[Integers, Integers]:
+        sequence = sequence_slots(self.slots, self.settings["steps"])
+        return np.setdiff1d(np.arange(len(self.slots)), sequence), sequence
 
-    def _lstm(self, sequence: Floats) -> list[Floats]:
-        state = memory = np.zeros((len(sequence), self.settings["lstm_units"]))
-        states = []
-        for step in sequence.swapaxes(0, 1):
-            gates = self._affine("lstm", step) + state @ self.arrays["lstm.recurrent_kernel"]
-            admit, keep, fresh, emit = np.split(gates, 4, axis=1)
-            memory = expit(keep) * memory + expit(admit) * np.tanh(fresh)
-            state = expit(emit) * np.tanh(memory)
-            states.append(state)
-        return states
+    def _weights(self, layer: str) -> tuple[Floats, Floats]:
+        names = [f"{layer}.kernel", f"{layer}.recurrent_kernel"]
+        kernels = [self.arrays[name] for name in names if name in self.arrays]
+        bias = self.arrays[f"{layer}.bias"]
+        return np.concatenate(kernels, dtype=np.float32), bias.astype(np.float32)
 
 
 def sequence_slots(slots: Sequence[Slot], steps: int) -> Integers:

@@ -1,7 +1,8 @@
 """The algorithms that scikit-learn provides."""
 
 from collections.abc import Collection
-from typing import Any, ClassVar
+from functools import lru_cache
+from typing import TYPE_CHECKING, Any, ClassVar
 
 import numpy as np
 from sklearn.dummy import DummyClassifier
@@ -14,6 +15,9 @@ from sklearn.tree import DecisionTreeClassifier
 
 from scoring.arrays import Floats
 from scoring.train.algorithms.base import Estimator, Units
+
+if TYPE_CHECKING:
+    from scoring.train.algorithms.flat_forest import FlatForest
 
 # All that a stored model may hold beyond what skops itself trusts.
 _TRUSTED = ["numpy.dtype", "sklearn.tree._tree.Tree"]
@@ -79,9 +83,19 @@ class RandomForest(ScikitEstimator):
         # Threads would add up the trees in any order, and the last digits would vary.
         self.model.set_params(n_jobs=1)
 
+    def output(self, matrix: Floats) -> Floats:
+        return _flattened(self.model).output(matrix)
+
     def _for_size(self, rows: int) -> dict[str, Any]:
         is_bounded = rows > _MAX_ROWS_PER_TREE and self.settings.get("bootstrap", True)
         return {"bootstrap": True, "max_samples": _MAX_ROWS_PER_TREE} if is_bounded else {}
+
+
+@lru_cache(maxsize=4)
+def _flattened(forest: Any) -> "FlatForest":
+    from scoring.train.algorithms.flat_forest import FlatForest
+
+    return FlatForest([each.tree_ for each in forest.estimators_])
 
 
 class ExtraTrees(RandomForest):
