@@ -7,6 +7,20 @@
     {{ return(days) }}
 {% endmacro %}
 
+{# Steps are numbered from 2000-01-01. A day belongs to the first that ends on or after it. #}
+{% macro step_of(day) -%}
+    ceil(({{ day }} - date '2000-01-01') / {{ porchlight.days_setting('chronic_step_days') }})::integer
+{%- endmacro %}
+
+{% macro end_of_step(step) -%}
+    (date '2000-01-01' + ({{ step }}) * {{ porchlight.days_setting('chronic_step_days') }})
+{%- endmacro %}
+
+{# For a table with a row only where something changes, which stands until its next_step. #}
+{% macro stands_at(table, step) -%}
+    {{ step }} >= {{ table }}.step and {{ step }} < coalesce({{ table }}.next_step, 2147483647)
+{%- endmacro %}
+
 {# The services that last, and so are measured in days. The others are counted. #}
 {% macro timed_services() %}
     {{ return(['stay', 'case_management', 'housing', 'housing_subsidy', 'storage']) }}
@@ -14,6 +28,18 @@
 
 {% macro counted_services() %}
     {{ return(['reservations', 'turnaways', 'food_bank', 'goods_and_services', 'spdat']) }}
+{% endmacro %}
+
+{# Each service, and how its columns begin. #}
+{% macro service_columns() %}
+    {% set names = {} %}
+    {% for service in porchlight.timed_services() %}
+        {% do names.update({service: service ~ '_days'}) %}
+    {% endfor %}
+    {% for service in porchlight.counted_services() %}
+        {% do names.update({service: service}) %}
+    {% endfor %}
+    {{ return(names) }}
 {% endmacro %}
 
 {% macro is_timed(service) -%}

@@ -1,3 +1,5 @@
+{{ config(materialized='view') }}
+
 select * from {{ ref('stg_hifis_services') }}  -- noqa: AM04
 union all by name
 select * from {{ ref('stg_hmis_services') }}

@@ -31,6 +31,17 @@
 
 with
 
+services as (
+    select
+        client_id,
+        service_type,
+        organization,
+        service_reason,
+        min(started_on) as started_on
+    from {{ ref('service_records') }}
+    group by all
+),
+
 facts as (
     select
         client_id,
@@ -49,70 +60,77 @@ facts as (
             null as amount,
             min(started_on) as started_on,
             null as ended_on
-        from {{ ref('service_records') }}
+        from services
         where {{ kind }} is not null
         group by client_id, {{ kind }}
     {% endfor %}
 ),
 
-by_kind as (
+-- Each fact holds from its first step until, but not at, another.
+spans as (
     select
-        steps.client_id,
-        steps.as_of,
-        facts.kind,
-        list_sort(list_distinct(list(facts.wording))) as wordings,
-        round(sum(facts.amount), 2) as total,
-        max((facts.started_on, facts.amount, facts.wording)) as latest
-    from {{ ref('client_days') }} as steps
-    inner join facts on steps.client_id = facts.client_id and steps.as_of >= facts.started_on
-    where facts.ended_on is null or facts.ended_on > steps.as_of
-    group by steps.client_id, steps.as_of, facts.kind
+        facts.*,
+        {{ porchlight.step_of('greatest(facts.started_on, span.from_on)') }} as step,
+        case
+            when facts.ended_on <= span.through_on
+                then {{ porchlight.step_of('greatest(facts.ended_on, span.from_on)') }}
+        end as until_step
+    from facts
+    cross join {{ ref('client_span') }} as span
+    where facts.started_on <= span.through_on
 ),
 
-by_day as (
+change_steps as (
     select
         client_id,
-        as_of,
-        {% for kind, name in lists.items() %}
-            coalesce(any_value(wordings) filter (where kind = '{{ kind }}'), []) as {{ name }},
-        {% endfor %}
-        {% for kind in sums %}
-            max(total) filter (where kind = '{{ kind }}') as {{ kind }},
-        {% endfor %}
-        {% for kind in latest_amounts %}
-            max(latest[2]) filter (where kind = '{{ kind }}') as {{ kind }},
-        {% endfor %}
-        {% for kind in latest_words %}
-            max(latest[3]) filter (where kind = '{{ kind }}') as {{ kind }},
-        {% endfor %}
-        bool_or(kind = 'diagnosed_issue') as has_diagnosed_issue,
-        bool_or(kind = 'self_reported_issue') as has_self_reported_issue,
-        bool_or(kind = 'suspected_issue') as has_suspected_issue
-    from by_kind
-    group by client_id, as_of
+        step
+    from spans
+    union distinct
+    select
+        client_id,
+        until_step as step
+    from spans
+    where until_step is not null
 ),
 
-household_sizes as (
+changes as (
     select
-        by_day.client_id,
-        by_day.as_of,
-        count(distinct members.client_id)::integer as household_size
-    from by_day
-    inner join facts as members
-        on by_day.household = members.wording and by_day.as_of >= members.started_on
-    where members.kind = 'household'
-    group by by_day.client_id, by_day.as_of
+        *,
+        lead(step) over (partition by client_id order by step) as next_step
+    from change_steps
+),
+
+standing as (
+    select
+        changes.*,
+        spans.kind,
+        spans.wording,
+        spans.amount,
+        spans.started_on
+    from changes
+    inner join spans on changes.client_id = spans.client_id and changes.step >= spans.step
+    where spans.until_step is null or spans.until_step > changes.step
 )
 
 select
-    by_day.* exclude (household, disabling_condition),  -- noqa: RF02
-    by_day.household as household_id,
-    by_day.disabling_condition = 1 as has_disabling_condition,
-    coalesce(household_sizes.household_size, 1) as household_size,
-    -- A family on record may have only one member who is a client.
-    coalesce(household_sizes.household_size > 1, false)
-    or not list_has_all(['Head of household'], by_day.relationships)
-        as has_family
-from by_day
-left join household_sizes
-    on by_day.client_id = household_sizes.client_id and by_day.as_of = household_sizes.as_of
+    client_id,
+    step,
+    next_step,
+    {% for kind, name in lists.items() %}
+        coalesce(list_sort(list_distinct(list(wording) filter (where kind = '{{ kind }}'))), [])
+            as {{ name }},
+    {% endfor %}
+    {% for kind in sums %}
+        round(sum(amount) filter (where kind = '{{ kind }}'), 2) as {{ kind }},
+    {% endfor %}
+    {% for kind in latest_amounts %}
+        (max((started_on, amount)) filter (where kind = '{{ kind }}'))[2] as {{ kind }},
+    {% endfor %}
+    {% for kind in latest_words %}
+        (max((started_on, wording)) filter (where kind = '{{ kind }}'))[2] as {{ kind }},
+    {% endfor %}
+    bool_or(kind = 'diagnosed_issue') as has_diagnosed_issue,
+    bool_or(kind = 'self_reported_issue') as has_self_reported_issue,
+    bool_or(kind = 'suspected_issue') as has_suspected_issue
+from standing
+group by client_id, step, next_step

@@ -1,117 +1,118 @@
+{% set latest = [
+    'served_until', 'moved_in_on', 'housed_until', 'arrived_on', 'stayed_until', 'exited_on',
+    'left_for_housing_on',
+] %}
+
 with
 
-records as (
-    select * from {{ ref('service_records') }}
+span as (
+    select * from {{ ref('client_span') }}
 ),
 
-calendar as (
-    select
-        through_on,
-        from_on + unnest(range(through_on - from_on + 1))::integer as as_of
-    from {{ ref('client_span') }}
-),
-
-steps as (
-    select
-        as_of,
-        as_of = through_on as is_latest
-    from calendar
-    where
-        (as_of - date '2000-01-01') % {{ porchlight.days_setting('chronic_step_days') }} = 0
-        or as_of = through_on
-),
-
--- How far the records begun by each day reach. Nothing below looks past as_of.
-reach as (
+events as (
     select
         client_id,
+        started_on as known_on,
         started_on,
-        min(started_on) over so_far as first_service_on,
-        max(max(coalesce(last_on, started_on))) over so_far as served_until,
-        max(max(last_on) filter (where is_move_in)) over so_far as housed_until,
-        max(max(started_on) filter (where is_move_in)) over so_far as moved_in_on,
-        max(max(started_on) filter (where service = 'stay' and first_on = started_on))
-            over so_far as last_arrival_on
-    from records
-    group by client_id, started_on
-    window so_far as (partition by client_id order by started_on)
-),
-
-stays as (
-    select * from {{ ref('service_spells') }}
-    where service = 'stay'
-),
-
-exits as (
+        coalesce(last_on, started_on) as served_until,
+        case when is_move_in then started_on end as moved_in_on,
+        case when is_move_in then last_on end as housed_until,
+        case when service = 'stay' and first_on = started_on then started_on end as arrived_on
+    from {{ ref('service_records') }}
+    union all by name
     select
         client_id,
+        first_on as known_on,
+        last_on as stayed_until
+    from {{ ref('service_spells') }}
+    where service = 'stay'
+    union all by name
+    select
+        client_id,
+        started_on as known_on,
         started_on as exited_on,
-        bool_or(wording = 'Permanent housing') as is_to_housing
+        case when wording = 'Permanent housing' then started_on end as left_for_housing_on
     from {{ ref('client_facts') }}
     where kind = 'exit_destination'
-    group by client_id, started_on
 ),
 
-candidates as (
+by_step as (
     select
-        clients.client_id,
-        clients.died_on,
-        steps.as_of,
-        steps.is_latest
-    from {{ ref('clients') }} as clients
-    cross join steps
+        events.client_id,
+        {{ porchlight.step_of('greatest(events.known_on, span.from_on)') }} as step,
+        {% for name in latest %}
+            max(events.{{ name }}) as {{ name }},
+        {% endfor %}
+        min(events.started_on) as first_service_on
+    from events
+    cross join span
+    where events.known_on <= span.through_on
+    group by all
 ),
 
-served as (
+-- What was known at each step with news. Nothing below looks past as_of.
+so_far as (
     select
-        candidates.*,
-        reach.first_service_on,
-        reach.housed_until,
-        reach.moved_in_on,
-        reach.last_arrival_on,
-        greatest(candidates.as_of - reach.served_until, 0) as days_since_last_service
-    from candidates
-    asof inner join reach
-        on candidates.client_id = reach.client_id and candidates.as_of >= reach.started_on
-    where reach.served_until > candidates.as_of - 365
+        client_id,
+        step,
+        min(first_service_on) over history as first_service_on,
+        {% for name in latest %}
+            max({{ name }}) over history as {{ name }},
+        {% endfor %}
+        lead(step) over history as next_step
+    from by_step
+    window history as (partition by client_id order by step)
 ),
 
-placed as (
+-- That stands until the next news, or for a year after the last service.
+repeated as (
     select
-        served.*,
-        case when exits.is_to_housing then exits.exited_on end as left_for_housing_on,
-        case when stays.last_on is not null then least(stays.last_on, served.as_of) end
-            as last_stay_on
-    from served
-    asof left join stays on served.client_id = stays.client_id and served.as_of >= stays.first_on
-    asof left join exits on served.client_id = exits.client_id and served.as_of >= exits.exited_on
+        so_far.* exclude (step),  -- noqa: RF02
+        span.through_on,
+        unnest(range(so_far.step, least(
+            so_far.next_step,
+            {{ porchlight.step_of('least(so_far.served_until + 365, span.through_on)') }} + 1
+        )))::integer as step
+    from so_far
+    cross join span
+),
+
+dated as (
+    select
+        *,
+        least({{ porchlight.end_of_step('step') }}, through_on) as as_of
+    from repeated
 ),
 
 housing as (
     select
         *,
         -- A housing record that nobody closed must not hide someone who is back in shelter.
-        coalesce(last_stay_on > greatest(moved_in_on, as_of - 30), false) as is_back_in_shelter,
-        coalesce(housed_until >= as_of, false) as has_housing_record,
-        left_for_housing_on > coalesce(last_arrival_on, date '0001-01-01') as has_left_for_housing
-    from placed
+        coalesce(as_of > moved_in_on and stayed_until > greatest(moved_in_on, as_of - 30), false)
+            as is_back_in_shelter,
+        left_for_housing_on = exited_on and coalesce(exited_on > arrived_on, true)
+            as has_left_for_housing
+    from dated
+    where served_until > as_of - 365
 )
 
 select
     housing.client_id,
     housing.as_of,
-    housing.is_latest,
+    housing.step,
     housing.first_service_on,
-    housing.days_since_last_service::integer as days_since_last_service,
+    housing.as_of = housing.through_on as is_latest,
+    greatest(housing.as_of - housing.served_until, 0)::integer as days_since_last_service,
     case
-        when housing.died_on <= housing.as_of then 'deceased'
-        when housing.has_housing_record and not housing.is_back_in_shelter then 'housed'
+        when clients.died_on <= housing.as_of then 'deceased'
+        when housing.housed_until >= housing.as_of and not housing.is_back_in_shelter then 'housed'
         when housing.has_left_for_housing then 'housed'
-        when housing.days_since_last_service >= 90 then 'inactive'
+        when housing.as_of - housing.served_until >= 90 then 'inactive'
         when stale.client_id is not null then 'stale'
         else 'active'
     end as status
 from housing
+inner join {{ ref('clients') }} as clients on housing.client_id = clients.client_id
 left join {{ ref('stale_spells') }} as stale
     on
         housing.client_id = stale.client_id

@@ -4,35 +4,74 @@
 
 with
 
-by_service as (
+spells as (
     select
-        steps.client_id,
-        steps.as_of,
-        spells.service,
-        {% for back in range(6) %}
-            sum(
-                spells.uses_per_day
-                * {{ porchlight.spell_days('steps.as_of - ' ~ back * step, step) }}
-            )::integer as uses_{{ back }},
+        client_id,
+        service,
+        first_on,
+        last_on
+    from {{ ref('service_spells') }}
+    union all
+    select
+        client_id,
+        service,
+        first_on,
+        last_on
+    from {{ ref('service_records') }}
+    where service in {{ porchlight.counted_services() }}
+),
+
+-- The data's last day falls inside a step. Its row has six steps of its own, which end on that day.
+grids as (
+    select
+        false as is_latest,
+        0 as days_early,
+        date '-infinity' as from_on
+    union all
+    select
+        true as is_latest,
+        ({{ porchlight.end_of_step(porchlight.step_of('through_on')) }} - through_on)::integer
+            as days_early,
+        through_on - {{ 6 * step - 1 }} as from_on
+    from {{ ref('client_span') }}
+),
+
+pieces as (
+    select
+        spells.*,
+        grids.*,
+        unnest(generate_series(
+            {{ porchlight.step_of('greatest(spells.first_on, grids.from_on) + grids.days_early') }},
+            {{ porchlight.step_of('spells.last_on + grids.days_early') }}
+        ))::integer as step
+    from spells
+    inner join grids on spells.last_on >= grids.from_on
+),
+
+counted as (
+    select
+        *,
+        {{ porchlight.spell_days(porchlight.end_of_step('step') ~ ' - days_early', step) }} as uses
+    from pieces as spells
+),
+
+by_step as (
+    select
+        client_id,
+        is_latest,
+        {% for service, name in porchlight.service_columns().items() %}
+            sum(case when service = '{{ service }}' then uses else 0 end)::integer as {{ name }},
         {% endfor %}
-        sum(
-            spells.uses_per_day * (least(spells.last_on, steps.as_of) - spells.first_on + 1)
-        )::integer as uses_total
-    from {{ ref('client_days') }} as steps
-    left join {{ ref('service_spells') }} as spells
-        on steps.client_id = spells.client_id and steps.as_of >= spells.first_on
-    group by steps.client_id, steps.as_of, spells.service
+        step
+    from counted
+    group by client_id, is_latest, step
 )
 
 select
-    {% for service in porchlight.timed_services() + porchlight.counted_services() %}
-        {% set name = service ~ '_days' if service in porchlight.timed_services() else service %}
-        {% for part in ['total', 0, 1, 2, 3, 4, 5] %}
-            max(case when service = '{{ service }}' then uses_{{ part }} else 0 end)
-                as {{ name }}_{{ part }},
-        {% endfor %}
+    *,
+    {% for name in porchlight.service_columns().values() %}
+        (sum({{ name }}) over history)::integer as {{ name }}_total,
     {% endfor %}
-    client_id,
-    as_of
-from by_service
-group by client_id, as_of
+    lead(step) over history as next_step
+from by_step
+window history as (partition by client_id, is_latest order by step)

@@ -17,6 +17,7 @@ counted as (
     select
         steps.client_id,
         steps.as_of,
+        steps.step,
         {% for window in [7, 90, 183, 365] %}
             sum({{ porchlight.spell_days('steps.as_of', window) }})::integer
                 as stay_days_{{ window }}d,
@@ -35,29 +36,35 @@ counted as (
     from {{ ref('client_days') }} as steps
     inner join stays as spells
         on steps.client_id = spells.client_id and steps.as_of >= spells.first_on
-    group by steps.client_id, steps.as_of
+    group by steps.client_id, steps.as_of, steps.step
 ),
 
--- Where two stays begin on one day, the later stands for it.
+-- Each step's last arrival. Of two at one moment, the first by name stands for both.
 arrivals as (
     select
         client_id,
-        first_on,
-        organization as shelter,
-        service_type as shelter_type
+        {{ porchlight.step_of('first_on') }} as step,
+        min((-epoch_us(started_at), organization, service_type)) as latest
     from {{ ref('service_records') }}
     where service = 'stay' and first_on is not null
-    qualify row_number() over (
-        partition by client_id, first_on
-        order by started_at desc, organization asc, service_type asc
-    ) = 1
+    group by all
+),
+
+shelters as (
+    select
+        client_id,
+        step,
+        latest[2] as shelter,
+        latest[3] as shelter_type,
+        lead(step) over (partition by client_id order by step) as next_step
+    from arrivals
 ),
 
 patterns as (
     select
         counted.*,
-        arrivals.shelter,
-        arrivals.shelter_type,
+        shelters.shelter,
+        shelters.shelter_type,
         (counted.as_of - counted.first_stay_on)::integer as days_since_first_stay,
         (counted.as_of - counted.last_stay_on)::integer as days_since_last_stay,
         case
@@ -71,16 +78,26 @@ patterns as (
             else 0
         end::integer as current_episode_days
     from counted
-    asof inner join arrivals
-        on counted.client_id = arrivals.client_id and counted.as_of >= arrivals.first_on
+    inner join shelters
+        on
+            counted.client_id = shelters.client_id
+            and {{ porchlight.stands_at('shelters', 'counted.step') }}
+),
+
+-- Shelters differ in how long they let people stay.
+guests as (
+    select
+        shelter,
+        step,
+        round(avg(stay_days_365d), 1) as shelter_mean_stay_days
+    from patterns
+    where stay_days_7d > 0
+    group by shelter, step
+    having count(*) >= 5
 )
 
 select
-    *,
-    -- Shelters differ in how long they let people stay.
-    case
-        when shelter is not null and count(*) filter (where stay_days_7d > 0) over same_shelter >= 5
-            then round(avg(stay_days_365d) filter (where stay_days_7d > 0) over same_shelter, 1)
-    end as shelter_mean_stay_days
+    patterns.*,
+    guests.shelter_mean_stay_days
 from patterns
-window same_shelter as (partition by shelter, as_of)
+left join guests on patterns.shelter = guests.shelter and patterns.step = guests.step

@@ -10,10 +10,9 @@ models:
 
   - name: service_spells
     description: >
-      One row per client, service and unbroken run of days; for a counted service, per day. A
-      client's spells of one service never overlap.
+      One row per client, timed service and unbroken run of days. A client's spells of one service
+      never overlap.
     columns:
-      - {name: uses_per_day, description: "The day's records for a counted service, else 1"}
       - {name: days_away, description: Days without the service since the spell before}
 
   - name: stale_spells
@@ -21,6 +20,8 @@ models:
 
   - name: client_days
     description: The rows of features.client_timestep and labels.chronic, with each one's status.
+    columns:
+      - {name: step, description: "The number of the step that holds as_of, from 2000-01-01"}
 
   - name: client_news
     description: >
@@ -28,10 +29,17 @@ models:
       do not extend the span, so without this they would be on tonight's list.
 
   - name: client_service_use
-    description: Each client-day's use of the ten services, in total and in the six latest steps.
+    description: >
+      The use of the ten services in each step that has any, and the totals, which stand until
+      next_step. Rows with is_latest count in steps that end on the data's last day.
 
   - name: client_stay_patterns
     description: Windows, streaks and episodes, for each client-day that follows a stay.
 
   - name: client_circumstances
-    description: What had been noted about the client by each client-day.
+    description: >
+      What had been noted about the client, at each step in which that changed. It stands until
+      next_step.
+
+  - name: household_sizes
+    description: A household's members from each day on which some joined, until it grew again.

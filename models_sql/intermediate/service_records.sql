@@ -1,31 +1,36 @@
 with
 
-services as (
+move_ins as (
     select
-        services.*,
-        (span.through_on + 1)::timestamp as data_ends_at
-    from {{ ref('client_services') }} as services
-    cross join {{ ref('client_span') }} as span
-    where services.started_at::date <= span.through_on
+        client_id,
+        started_at as moved_in_at,
+        lag(started_at, 1, timestamp '-infinity') over (partition by client_id order by started_at)
+            as last_moved_in_at
+    from {{ ref('client_services') }}
+    where is_move_in
+    group by client_id, started_at
 ),
 
-move_ins as (
-    select distinct
-        client_id,
-        started_at as moved_in_at
-    from services
-    where is_move_in
+deaths as (
+    select * from {{ ref('clients') }}
+    where died_on is not null
 ),
 
 limited as (
     select
         services.*,
-        clients.died_on,
-        case when services.service = 'stay' then move_ins.moved_in_at end as moved_in_at
-    from services
-    left join {{ ref('clients') }} as clients on services.client_id = clients.client_id
-    asof left join move_ins
-        on services.client_id = move_ins.client_id and services.started_at < move_ins.moved_in_at
+        deaths.died_on,
+        case when services.service = 'stay' then move_ins.moved_in_at end as moved_in_at,
+        (span.through_on + 1)::timestamp as data_ends_at
+    from {{ ref('client_services') }} as services
+    cross join {{ ref('client_span') }} as span
+    left join deaths on services.client_id = deaths.client_id
+    left join move_ins
+        on
+            services.client_id = move_ins.client_id
+            and services.started_at >= move_ins.last_moved_in_at
+            and services.started_at < move_ins.moved_in_at
+    where services.started_at::date <= span.through_on
 ),
 
 ended as (

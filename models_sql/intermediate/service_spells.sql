@@ -5,49 +5,22 @@ records as (
         client_id,
         service,
         first_on,
-        max(last_on) as last_on,
-        count(*) as record_count,
-        {{ porchlight.is_timed('service') }} as is_timed
+        max(last_on) over (history rows between unbounded preceding and 1 preceding)
+            as last_used_on,
+        max(last_on) over (history rows between unbounded preceding and unbounded following)
+            as final_on
     from {{ ref('service_records') }}
-    where first_on is not null and service <> 'other'
-    group by client_id, service, first_on
-),
-
-gaps as (
-    select
-        *,
-        first_on - 1 - max(last_on) over (
-            partition by client_id, service order by first_on
-            rows between unbounded preceding and 1 preceding
-        ) as days_away
-    from records
-    where is_timed
-),
-
-numbered as (
-    select
-        *,
-        count(*) filter (where days_away > 0)
-            over (partition by client_id, service order by first_on) as spell_number
-    from gaps
+    where first_on is not null and {{ porchlight.is_timed('service') }}
+    window history as (partition by client_id, service order by first_on)
 )
 
-select
-    client_id,
-    service,
-    min(first_on) as first_on,
-    max(last_on) as last_on,
-    1 as uses_per_day,
-    arg_min_null(days_away, first_on)::integer as days_away
-from numbered
-group by client_id, service, spell_number
-union all
+-- A spell begins after a day away, and ends on the last day of use before the next.
 select
     client_id,
     service,
     first_on,
-    last_on,
-    record_count::integer as uses_per_day,
-    null as days_away
+    lead(last_used_on, 1, final_on) over (partition by client_id, service order by first_on)
+        as last_on,
+    (first_on - 1 - last_used_on)::integer as days_away
 from records
-where not is_timed
+where last_used_on is null or first_on > last_used_on + 1

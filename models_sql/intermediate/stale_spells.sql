@@ -5,7 +5,7 @@ record_days as (
         client_id,
         started_on
     from {{ ref('service_records') }}
-    union distinct
+    union all
     select
         client_id,
         started_on
@@ -13,13 +13,15 @@ record_days as (
     where started_on is not null
 ),
 
+-- A year's silence cannot fit between two records of one calendar year.
 silences as (
     select
         client_id,
-        started_on + 365 as first_on,
-        lead(started_on - 1, 1, date '9999-12-31')
-            over (partition by client_id order by started_on) as last_on
+        max(started_on) + 365 as first_on,
+        lead(min(started_on) - 1, 1, date '9999-12-31')
+            over (partition by client_id order by year(started_on)) as last_on
     from record_days
+    group by client_id, year(started_on)
 )
 
 select

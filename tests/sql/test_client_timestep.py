@@ -27,8 +27,15 @@ COUNTED = {
 }
 
 
+SHELTERS = ["North", "South", ""]
+
+
 def midnight(day):
     return datetime.combine(day, time())
+
+
+def shelter_at(moment):
+    return SHELTERS[(moment.day + moment.minute) % 3]
 
 
 def days_ending(last, count):
@@ -55,9 +62,29 @@ def random_history(rng):
     return records
 
 
+def random_notes(rng):
+    """Incomes, which end, and assessments, which the next replaces."""
+    notes = []
+    for _ in range(rng.choice([0, 1, 4])):
+        start = FIRST + rng.randrange(-40, (LAST - FIRST).days + 40) * DAY
+        end = rng.choice([None, start + rng.choice([-1, 0, 1, 30, 200]) * DAY])
+        notes.append((start, end, rng.choice(["Pension", "Work"]), rng.randrange(1, 9)))
+    return notes
+
+
+def circumstances(notes, day):
+    known = [note for note in notes if note[0] <= day]
+    current = [note for note in known if not note[1] or note[1] > day]
+    return {
+        "income_types": sorted({kind for _, _, kind, _ in current}),
+        "monthly_income": sum(amount for *_, amount in current) or None,
+        "spdat_score": max(((on, amount) for on, _, _, amount in known), default=[None])[-1],
+    }
+
+
 class Client:
-    def __init__(self, records):
-        self.records = records
+    def __init__(self, records, notes):
+        self.records, self.notes = records, notes
         self.starts = {start.date() for _, start, _ in records}
         self.uses = {name: Counter() for name in TIMED | COUNTED}
         for service, start, end in records:
@@ -66,6 +93,13 @@ class Client:
             self.uses[service] = Counter(set(self.uses[service]))
         self.stays = self.uses["Stay"]
         self.served = self.starts.union(*self.uses.values())
+        self.starts |= {note[0] for note in notes}
+        stays = [
+            (start, self.days_of(kind, start, end))
+            for kind, start, end in records
+            if kind == "Stay"
+        ]
+        self.arrivals = [(min(days), start) for start, days in stays if days]
 
     def days_of(self, service, start, end):
         if service in COUNTED:
@@ -110,7 +144,10 @@ class Client:
         episodes = [on for at, on in enumerate(past) if not at or (on - past[at - 1]).days > 30]
         year = "".join("x" if each in self.stays else " " for each in days_ending(day, 365))
         away = (day - past[-1]).days if past else None
+        arrived_at = max((at for on, at in self.arrivals if on <= day), default=None)
         return row | {
+            **circumstances(self.notes, day),
+            "shelter": (shelter_at(arrived_at) or None) if arrived_at else None,
             **{f"stay_days_{count}d": self.stay_days(day, count) for count in (7, 90, 183, 365)},
             "is_chronic": year.count("x") >= threshold,
             "stay_days_kept_at_horizon": self.stay_days(day, 365 - horizon),
@@ -126,33 +163,45 @@ class Client:
 
 
 @pytest.mark.parametrize(
-    ("seed", "step", "horizon", "threshold"), [(1, 30, 182, 180), (2, 45, 91, 60)]
+    ("seed", "step", "horizon", "threshold", "first"),
+    [(1, 30, 182, 180, FIRST), (2, 45, 91, 60, FIRST + 200 * DAY)],
 )
-def test_features_and_labels_match_a_day_by_day_count(tmp_path, seed, step, horizon, threshold):
+def test_features_and_labels_match_a_day_by_day_count(
+    tmp_path, seed, step, horizon, threshold, first
+):
     rng = random.Random(seed)
     histories = {f"{number:03}": random_history(rng) for number in range(120)}
     histories["edges"] = [("Stay", midnight(day), midnight(day + DAY)) for day in (FIRST, LAST)]
     records = [(client, *record) for client in histories for record in histories[client]]
     rng.shuffle(records)
-    lines = [f"{n},{who},{kind},{a},{b or ''}\n" for n, (who, kind, a, b) in enumerate(records)]
+    notes = {client: random_notes(rng) for client in histories}
+    rows = [(who, kind, a, b or "", shelter_at(a), "", "", "") for who, kind, a, b in records]
+    rows += [
+        (who, "Income", midnight(a), midnight(b) if b else "", "", kind, amount, amount)
+        for who in notes
+        for a, b, kind, amount in notes[who]
+    ]
+    lines = [",".join(map(str, [number, *row])) + "\n" for number, row in enumerate(rows)]
     space = Space.new(tmp_path / "space")
-    header = "ServiceID,ClientID,ServiceType,DateStart,DateEnd\n"
-    space.score("load", "hifis", space.write("hifis.csv", header + "".join(lines)))
+    header = "ServiceID,ClientID,ServiceType,DateStart,DateEnd,OrganizationName,"
+    header += "IncomeType,MonthlyAmount,TotalScore\n"
+    export = space.write("hifis.csv", header + "".join(lines))
+    space.score("load", "hifis", export, "--from", first)
     settings = {"step_days": step, "horizon_days": horizon, "threshold_days": threshold}
     variables = json.dumps({f"chronic_{name}": days for name, days in settings.items()})
     space.build("--select", "+client_timestep", "+chronic", "--vars", variables)
 
-    calendar = days_ending(LAST, (LAST - FIRST).days + 1)
+    calendar = days_ending(LAST, (LAST - first).days + 1)
     steps = [day for day in calendar if day == LAST or (day - date(2000, 1, 1)).days % step == 0]
     features, labels = {}, {}
     for name, history in histories.items():
-        client = Client(history)
+        client = Client(history, notes[name])
         for day in steps:
             if client.served.isdisjoint(days_ending(day, 365)):
                 continue
             features[name, day] = client.features(day, step, horizon, threshold)
             end = day + horizon * DAY
-            if FIRST + 364 * DAY <= end <= LAST and not client.is_stale(end):
+            if first + 364 * DAY <= end <= LAST and not client.is_stale(end):
                 labels[name, day] = (int(client.stay_days(end, 365) >= threshold), end)
 
     built = space.frame("from features.client_timestep").rows_by_key(

@@ -11,7 +11,12 @@ select
     coalesce(news.status, steps.status) as status,
     coalesce(stays.stay_days_365d, 0) >= {{ porchlight.days_setting('chronic_threshold_days') }}
         as is_chronic,
-    service_use.* exclude (client_id, as_of),  -- noqa: AM04,RF02
+    {% for name in porchlight.service_columns().values() %}
+        coalesce(totals.{{ name }}_total, 0) as {{ name }}_total,
+        {% for back in range(6) %}
+            coalesce(uses_{{ back }}.{{ name }}, 0) as {{ name }}_{{ back }},
+        {% endfor %}
+    {% endfor %}
     {% for name in stay_counts %}
         coalesce(stays.{{ name }}, 0) as {{ name }},
     {% endfor %}
@@ -22,7 +27,15 @@ select
     stays.shelter_mean_stay_days,
     steps.days_since_last_service,
     steps.status = 'housed' as is_housed,
-    circumstances.* exclude (client_id, as_of),  -- noqa: RF02
+    circumstances.*  -- noqa: AM04
+    exclude (client_id, step, next_step, household, disabling_condition),  -- noqa: RF02
+    circumstances.household as household_id,
+    circumstances.disabling_condition = 1 as has_disabling_condition,
+    coalesce(households.members, 1) as household_size,
+    -- A family on record may have only one member who is a client.
+    coalesce(households.members > 1, false)
+    or not list_has_all(['Head of household'], circumstances.relationships)
+        as has_family,
     case
         when {{ porchlight.is_possible_birth('clients.born_on', 'steps.first_service_on') }}
             then date_sub('year', clients.born_on, steps.as_of)::integer
@@ -35,11 +48,28 @@ select
     clients.citizenship
 from {{ ref('client_days') }} as steps
 inner join {{ ref('clients') }} as clients on steps.client_id = clients.client_id
-inner join {{ ref('client_service_use') }} as service_use
-    on steps.client_id = service_use.client_id and steps.as_of = service_use.as_of
+left join {{ ref('client_service_use') }} as totals
+    on
+        steps.client_id = totals.client_id
+        and not totals.is_latest
+        and {{ porchlight.stands_at('totals', 'steps.step') }}
+{% for back in range(6) %}
+    left join {{ ref('client_service_use') }} as uses_{{ back }}
+        on
+            steps.client_id = uses_{{ back }}.client_id
+            and steps.is_latest = uses_{{ back }}.is_latest
+            and steps.step - {{ back }} = uses_{{ back }}.step
+{% endfor %}
 -- Only the last day's rows, which no model learns from, look ahead.
 left join {{ ref('client_news') }} as news on steps.client_id = news.client_id and steps.is_latest
 left join {{ ref('client_stay_patterns') }} as stays
     on steps.client_id = stays.client_id and steps.as_of = stays.as_of
 left join {{ ref('client_circumstances') }} as circumstances
-    on steps.client_id = circumstances.client_id and steps.as_of = circumstances.as_of
+    on
+        steps.client_id = circumstances.client_id
+        and {{ porchlight.stands_at('circumstances', 'steps.step') }}
+left join {{ ref('household_sizes') }} as households
+    on
+        circumstances.household = households.household_id
+        and steps.as_of >= households.joined_on
+        and steps.as_of < households.grew_on
