@@ -13,6 +13,8 @@ from scoring.load.survey import blocks
 from scoring.load.survey.sheet import read_sheet
 
 LAYOUT = "id: id\ntarget: {column: tried, positive: [1], negative: [0]}\n"
+FLAGS_YES = LAYOUT + "always_flag: {now: ['Yes']}\n"
+ADDING = {"switches": ["respondents"]}
 PEOPLE = 30
 
 
@@ -178,7 +180,10 @@ def test_what_could_point_to_a_person_is_listed_and_never_stored(loader):
         (form(), LAYOUT + "exclude: [mood]", "no question to use"),
         (form(), LAYOUT + "always_flag: {mood: [often]}", "would flag nobody"),
         (form(now=["No", "Yes"]), LAYOUT + "always_flag: {now: [2]}", "could be disclosures"),
-        (form(now=["No", "Y", "Yes"]), LAYOUT + "always_flag: {now: ['Yes']}", "each spelling"),
+        (form(now=["No", "Y", "Yes"]), FLAGS_YES, "that of row 3"),
+        (form(now=["No"] * 28 + ["Yes", "Yes, last week"]), FLAGS_YES, "that of row 31"),
+        (form(now=[None, "Yes, last week"]), FLAGS_YES, "could be disclosures"),
+        (form(now=[0, 1, 2]), LAYOUT + "always_flag: {now: [1]}", "disclosures: code 2."),
         (form(id=[f"Sam Quil{'l' * n}" for n in range(PEOPLE)]), LAYOUT, "ids are published"),
         (form(id=[f"000-12-34{n:02}" for n in range(PEOPLE)]), LAYOUT, "ids are published"),
         (form(), None, "no column 'target'"),
@@ -197,9 +202,9 @@ def test_respondents_merge_by_id_and_outlive_a_new_questionnaire(loader):
     training = stored(loader, "mood")
 
     def add(text):
-        return str(loader.load("survey", text, switches=["respondents"]))
+        return str(loader.load("survey", text, **ADDING))
 
-    assert "lacks now" in add("id,slept,mood,name\nA,street,1,Quill\nB,Shelter,2,Vane\n")
+    add("id,slept,mood,name,now\nA,street,1,Quill,\nB,Shelter,2,Vane,0\n")
     assert "2 (1 new)" in add("ID,MOOD,now\nB,3,1\n7,0,0\n")
     assert stored(loader, "mood") == training
     assert stored(loader, "mood", is_training=False) == {"A": "1.0", "B": "3.0", "7": "0.0"}
@@ -208,7 +213,7 @@ def test_respondents_merge_by_id_and_outlive_a_new_questionnaire(loader):
         ("id,mood,now\nC,1,0\n,1,1\n", "row 3"),
         ("mood,now\n1,1\n", "no column 'id'"),
     ]:
-        assert message in loader.refusal("survey", text, switches=["respondents"])
+        assert message in loader.refusal("survey", text, **ADDING)
 
     load(
         loader,
@@ -221,24 +226,61 @@ def test_respondents_merge_by_id_and_outlive_a_new_questionnaire(loader):
 
 
 def test_no_load_overlooks_or_erases_a_disclosure(loader):
-    flag, adding = "always_flag: {low_now: [1]}", {"switches": ["respondents"]}
+    flag = "always_flag: {low_now: [1]}"
     load(loader, form(low_now=[0, 0, 1], q1_1=[0, 1]), flag)
-    loader.load("survey", "id,Q11,Low Now\nA,1,1\n", **adding)
+    loader.load("survey", "id,Q11,Low Now\nA,1,1\n", layout=flag, **ADDING)
     assert stored(loader, "q1_1", is_training=False) == {"A": None}
     mapping = "questions: {low_now: {column: N, codes: {a: 1, b: 0}}}"
     for text, layout, message in [
-        ("id,mood,low_now2\nB,1,1\n", None, "could hold its disclosures"),
-        ("id,mood,Suicidal today\nB,1,1\n", None, "could hold its disclosures"),
+        ("id,mood\nB,1\n", None, "lacks 'low_now'"),
+        ("id,low_now,plan\nB,0,1\n", "always_flag: {plan: [1]}", "does not flag '1' in 'plan'"),
+        ("id,N\nB,b\n", mapping + "\nalways_flag: {N: [a, b]}", "does not flag 'b' in 'N'"),
+        ("id,low_now\nB,1\n", "missing: [1]", "`missing` lists an answer"),
         ("id,mood,N\nB,1,c\n", mapping, "could be a disclosure"),
-        ("id,mood\nA,1\n3,1\n4,1\n", None, "would unflag 2"),
+        ("id,mood,low_now\nA,1,\n3,1,\n4,1,\n", None, "would unflag 2"),
     ]:
-        assert message in loader.refusal("survey", text, layout=layout, **adding)
+        assert message in loader.refusal("survey", text, layout=layout, **ADDING)
 
     in_words = form(low_now=["No", "Yes"]).write_csv()
     for extra in ("", "always_flag: {low_now: ['Yes']}"):
         assert "would unflag 1" in loader.refusal("survey", in_words, layout=LAYOUT + extra)
     load(loader, form(LOW_NOW=[0, 0, 1]), flag)
     assert stored(loader, "LOW_NOW", is_training=False) == {"A": "1.0"}
+
+
+@pytest.mark.parametrize(
+    ("answers", "layout"),
+    [
+        ([2, 1], "always_flag: {now: [1]}"),
+        (["Not at all", "Often", "Once"], "always_flag: {now: often}\ndoes_not_flag: {now: once}"),
+        ([0, 3, 1, 9], "always_flag: {now: [3]}\ndoes_not_flag: {now: [1]}\nmissing: [9]"),
+    ],
+)
+def test_a_question_that_flags_loads_once_every_answer_is_placed(loader, answers, layout):
+    load(loader, form(now=answers), layout)
+    assert loader.rows("select label from raw.survey_options where always_flags") == [
+        (str(answers[1]),)
+    ]
+
+
+@pytest.mark.parametrize("row", [",1,2,Yes", "31,1,2,Yes,and more"])
+def test_no_training_row_is_set_aside_where_it_could_disclose(loader, row):
+    text = form(now=["No", "Yes"]).write_csv() + row + "\n"
+    assert "row 32" in loader.refusal("survey", text, layout=FLAGS_YES)
+    assert loader.load("survey", text, layout=LAYOUT).rows_set_aside == 1
+
+
+def test_an_undeclared_code_is_no_answer_but_a_high_count_is(loader):
+    load(loader, form(nights=range(15), slept=["Street"] * 29 + ["A shed"]))
+    given = {"a": 99, "b": -1, "c": 5000, "d": 9, "e": 40}
+    rows = pl.DataFrame({"id": list(given), "nights": given.values(), "slept": "99"})
+    summary = loader.load("survey", rows.write_csv(), **ADDING)
+    assert "3  far from every training answer to 'nights'" in str(summary)
+    assert stored(loader, "nights", is_training=False) == dict.fromkeys("abc") | {
+        "d": "9.0",
+        "e": "40.0",
+    }
+    assert set(stored(loader, "slept", is_training=False).values()) == {None}
 
 
 def test_a_new_questionnaire_replaces_the_last_unless_it_looks_partial(loader):

@@ -9,7 +9,7 @@ import polars as pl
 from scoring.errors import PorchlightError
 from scoring.load.clients import is_sensitive
 from scoring.load.survey import personal
-from scoring.load.survey.disclosures import check_flag_codes
+from scoring.load.survey.disclosures import check_every_answer_is_placed, mark_flags
 from scoring.load.survey.layout import EVERY_COLUMN, SurveyLayout, Target
 from scoring.load.survey.questions import Question, describe
 from scoring.load.survey.sheet import Cells, Sheet
@@ -46,6 +46,7 @@ def training_codebook(
         for name in getattr(layout, use)
     }
     flags = {sheet.need(name).header: codes for name, codes in layout.always_flag.items()}
+    harmless = {sheet.need(name).header: codes for name, codes in layout.does_not_flag.items()}
     missing, target_cells = missing_codes(sheet, layout), sheet.need(target.column)
     wordings = pl.DataFrame({"text": [f"{each.header} {each.label}" for each in sheet.columns]})
     words = pl.col("text").str.replace_all("_", " ")
@@ -54,9 +55,11 @@ def training_codebook(
     book, taken, empty = Codebook(), set(_TAKEN), 0
     listed: dict[str, list[str]] = defaultdict(list)
     for cells, is_withheld in zip(sheet.columns, are_sensitive, strict=True):
-        use, named = uses.get(cells.header), flags.get(cells.header, [])
+        use, flagging = uses.get(cells.header), flags.get(cells.header, [])
+        others = harmless.get(cells.header, []) if flagging else []
         if cells is target_cells:
-            use, named = "target", [*named, *target.positive, *target.negative]
+            use, others = "target", [*others, *target.positive, *target.negative]
+        named = [*flagging, *others]
         if not named:
             if cells is ids or use == "exclude":
                 continue
@@ -70,8 +73,10 @@ def training_codebook(
             listed[f"Taken as {use} items, from their wording"].append(cells.header)
 
         question = describe(_free_name(cells.header, taken), cells, missing[cells.header], named)
-        _assign(question, use, flags.get(cells.header, []), sheet.file_name)
-        check_flag_codes(question, cells, sheet.file_name)
+        _assign(question, use, always_flags=bool(flagging))
+        if flagging:
+            mark_flags(question, flagging, sheet.file_name)
+            check_every_answer_is_placed(question, cells, others, sheet)
         if cells is target_cells:
             mark_target(question, cells, target, sheet.file_name)
         book.add(question, cells)
@@ -130,22 +135,13 @@ def _guess_use(cells: Cells, *, always_flags: bool) -> str | None:
     return "audit" if personal.is_demographic(cells) else None
 
 
-def _assign(question: Question, use: str | None, flag_codes: list[str], file_name: str) -> None:
+def _assign(question: Question, use: str | None, *, always_flags: bool) -> None:
     if use in {"exclude", "target"}:
-        question.role, question.feature_group = ("context" if flag_codes else "private"), use
+        question.role, question.feature_group = ("context" if always_flags else "private"), use
     elif use == "audit":
         question.role, question.feature_group = "audit", "demographics"
     elif use == "ideation":
         question.feature_group = "ideation"
-    for code in flag_codes:
-        options = question.options_among([code])
-        if not options or code in question.missing:
-            raise PorchlightError(
-                f"{file_name}: '{code}' cannot be an answer to '{question.header}', so it would "
-                "flag nobody. Check the layout's `always_flag` and `missing`."
-            )
-        for option in options:
-            option.always_flags = True
 
 
 def _free_name(header: str, taken: set[str]) -> str:

@@ -1,42 +1,86 @@
 """Stop a load that would overlook or erase an answer that always flags."""
 
 from collections.abc import Collection, Sequence
-from difflib import get_close_matches
 
 from scoring.errors import PorchlightError
-from scoring.load.survey.personal import is_about_suicide
-from scoring.load.survey.questions import Question
-from scoring.load.survey.sheet import Cells, code_of, is_number
-from scoring.load.table import header_key
+from scoring.load.survey.layout import Shared, SurveyLayout
+from scoring.load.survey.questions import Option, Question
+from scoring.load.survey.sheet import Cells, Sheet, code_of, is_number
 from scoring.store.warehouse import Warehouse
 
-_YES = {"1", "y", "yes", "true"}
+_PLAIN_NO = {"0", "n", "no", "false", "never", "none", "not at all"}
+_MOST_SHOWN = 5
 
 
-def check_flag_codes(question: Question, cells: Cells, file_name: str) -> None:
-    """Any code can be made an option of a text question, even one that its file never uses."""
-    if question.kind != "category" or not question.always_flags:
+def mark_flags(question: Question, codes: Sequence[str], file_name: str) -> None:
+    for code in codes:
+        options = question.options_among([code])
+        if not options or code in question.missing:
+            raise PorchlightError(
+                f"{file_name}: '{code}' cannot be an answer to '{question.header}', so it would "
+                "flag nobody. Check the layout's `always_flag` and `missing`."
+            )
+        for option in options:
+            option.always_flags = True
+
+
+def check_every_answer_is_placed(
+    question: Question, cells: Cells, harmless: Sequence[str], sheet: Sheet
+) -> None:
+    """Only the team can say whether "Yes, last week" or an unexplained 2 is a disclosure."""
+    others = [each for each in question.options if not each.always_flags]
+    # Of two bare codes, the layout has said which is yes.
+    if question.kind == "coded" and len(others) == 1 and is_number(others[0].label):
         return
-    given = {code for code, count in zip(cells.codes, cells.counts(), strict=True) if count}
-    flagging = {code_of(each.label) for each in question.options if each.always_flags}
-    others = {code_of(each.label) for each in question.options} - flagging
-    is_other_coding = not given & flagging and any(map(is_number, flagging))
-    if is_other_coding or (flagging & _YES and others & _YES):
+    placed = question.options_among(harmless)
+    unplaced = [
+        each for each in others if each not in placed and code_of(each.label) not in _PLAIN_NO
+    ]
+    if unplaced:
+        shown = "; ".join(_name(each, question, cells, sheet) for each in unplaced[:_MOST_SHOWN])
         raise PorchlightError(
-            f"{file_name}: '{cells.header}' has answers in words that `always_flag` does not "
-            "list, and they could be disclosures. List each spelling there, in quotes."
+            f"{sheet.file_name}: '{cells.header}' has answers that could be disclosures: {shown}. "
+            "List each in the layout, under `always_flag`, `does_not_flag` or `missing`."
         )
 
 
-def check_not_renamed(question: Question, unused: Sequence[Cells], file_name: str) -> None:
-    """For a question that always flags, and that the file seems to lack."""
-    names = [header_key(question.header), header_key(question.label)]
-    for cells in unused:
-        if is_about_suicide(cells) or get_close_matches(header_key(cells.header), names, 1, 0.8):
+def _name(option: Option, question: Question, cells: Cells, sheet: Sheet) -> str:
+    """Text is pointed at, since a message never quotes a cell."""
+    if question.kind != "category":
+        return f"code {code_of(option.code)}"
+    rows = sheet.rows["row_number"].filter((question.read(cells)[0] == option.code)[cells.places])
+    return f"that of row {rows[0]}" if len(rows) else f"'{option.label}'"
+
+
+def check_flags_are_read(
+    sheet: Sheet, layout: SurveyLayout, columns: Sequence[tuple[Question, Cells | None]]
+) -> None:
+    """For respondents, whom only the training layout's `always_flag` can flag."""
+    for question, cells in columns:
+        if question.always_flags and cells is None:
             raise PorchlightError(
-                f"{file_name} lacks '{question.header}', but '{cells.header}' could hold its "
-                "disclosures. Rename that column, map it under `questions`, or remove it."
+                f"{sheet.file_name} lacks '{question.header}', so a disclosure there would be "
+                "missed. Every form must ask it: add that column, or name the one that holds it "
+                "under `questions` in a layout."
             )
+        if any(each.always_flags for each in question.options_among(question.missing)):
+            raise PorchlightError(
+                f"`missing` lists an answer to '{question.header}' that always flags. Take it out."
+            )
+    recodings = {code_of(each.column): each for each in layout.questions.values()}
+    by_name = {code_of(question.header): question for question, _ in columns}
+    by_name |= {code_of(cells.header): question for question, cells in columns if cells}
+    for name, codes in layout.always_flag.items():
+        asked = by_name.get(code_of(name))
+        recoding = recodings.get(code_of(name), Shared(column=name)).codes
+        for code in codes:
+            options = asked.options_among([recoding.get(code, code)]) if asked else []
+            if not any(each.always_flags for each in options):
+                raise PorchlightError(
+                    f"The training layout does not flag '{code}' in '{name}', and it decides for "
+                    "every form. Add it there and load the training file again, or map this "
+                    "column to a question that flags, under `questions`."
+                )
 
 
 def check_none_erased(
@@ -58,7 +102,7 @@ def check_none_erased(
             if lost := {each for each in disclosed.to_series() if ids is None or each in ids}:
                 raise PorchlightError(
                     f"This load would unflag {len(lost):,} who disclosed in '{old.header}', since "
-                    "it lacks that question or flags other codes. Put that right, or use --force."
+                    "it has no answers there or flags other codes. Put that right, or use --force."
                 )
 
 

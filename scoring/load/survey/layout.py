@@ -43,6 +43,7 @@ class SurveyLayout(Section):
     audit: list[str] = Field(default=[])
     missing: Annotated[dict[str, Texts], BeforeValidator(_by_column)] = Field(default={})
     always_flag: dict[str, Texts] = Field(default={})
+    does_not_flag: dict[str, Texts] = Field(default={}, description="Their other answers")
     questions: dict[str, Annotated[Shared, BeforeValidator(_as_mapping)]] = Field(default={})
     sheet: str | None = None
 

@@ -7,7 +7,7 @@ import numpy as np
 
 from scoring.errors import PorchlightError, suggest
 from scoring.load.survey.codebook import Codebook, mark_target, missing_codes
-from scoring.load.survey.disclosures import check_not_renamed
+from scoring.load.survey.disclosures import check_flags_are_read
 from scoring.load.survey.layout import Shared, SurveyLayout
 from scoring.load.survey.questions import Question, describe
 from scoring.load.survey.sheet import Cells, Sheet, code_of, is_number
@@ -29,7 +29,7 @@ def respondents_codebook(sheet: Sheet, layout: SurveyLayout, known: list[Questio
         )
         if question.role == "private":
             cells = None
-        own = missing[cells.header] if cells else []
+        own = missing[cells.header] if cells and not _is_recoded(cells, sheet) else []
         book.add(replace(question, missing=[*question.missing, *own]), cells)
 
     found = sum(cells is not None for cells in book.columns)
@@ -39,14 +39,7 @@ def respondents_codebook(sheet: Sheet, layout: SurveyLayout, known: list[Questio
             "headers, or map them under `questions` in a layout."
         )
     book.remarks.append(f"Questions found: {found:,}. Other columns are not stored.")
-    used = {cells.header for cells in book.columns if cells}
-    unused = [cells for cells in spare.values() if cells.header not in used]
-    for question, cells in zip(book.questions, book.columns, strict=True):
-        if question.always_flags and cells is None:
-            check_not_renamed(question, unused, sheet.file_name)
-            book.remarks.append(
-                f"The file lacks {question.header}, so nobody in it can be flagged for that answer."
-            )
+    check_flags_are_read(sheet, layout, list(zip(book.questions, book.columns, strict=True)))
     return book
 
 
@@ -66,9 +59,8 @@ def validation_codebook(sheet: Sheet, layout: SurveyLayout, known: list[Question
                 raise PorchlightError(
                     f"'{target.header}' is the target, so it cannot be a question."
                 )
-            # Recoding has dealt with missing codes, and its results may look like them.
-            is_recoded = cells is not sheet.find(cells.header)
-            book.add(replace(question, missing=[] if is_recoded else missing[cells.header]), cells)
+            own = [] if _is_recoded(cells, sheet) else missing[cells.header]
+            book.add(replace(question, missing=own), cells)
     book.remarks.append(f"Shared questions: {len(book.questions):,}. Other columns are not stored.")
 
     named = [*layout.target.positive, *layout.target.negative]
@@ -101,6 +93,11 @@ def _mapped(
                 )
         mapped[question.question] = _recoded(cells, shared, question) if shared.codes else cells
     return mapped
+
+
+def _is_recoded(cells: Cells, sheet: Sheet) -> bool:
+    """Recoding has dealt with the file's missing codes, and its results may look like them."""
+    return cells is not sheet.find(cells.header)
 
 
 def _recoded(cells: Cells, shared: Shared, question: Question) -> Cells:

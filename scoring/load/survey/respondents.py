@@ -23,25 +23,32 @@ _PERSONAL_ID = r"\d{3}-\d\d-\d{4}|[^\d\s]+( [^\d\s]+)+"
 _FINGERPRINT = pl.col("fingerprint")
 
 
-def whole_rows(sheet: Sheet, ids: Cells | None, *, is_strict: bool) -> Records:
-    """The account of the sheet's rows. A strict one tolerates no faulty row."""
+def whole_rows(sheet: Sheet, ids: Cells | None) -> Records:
+    """The account of the sheet's rows."""
     header = ids.header if ids else "id"
     texts = pl.Series(ids.texts, dtype=pl.String).gather(ids.places) if ids else None
     rows = sheet.rows.with_columns(cells=pl.concat_list(pl.lit(texts, pl.String)))
     layout = Layout.model_construct(columns={"client_id": [header]})
-    if is_strict:
-        layout = layout.model_copy(update={"max_set_aside": 0})
     return Records(Table(sheet.file_name, [Part([header], rows)], {}), layout)
 
 
 def identify(request: Request, sheet: Sheet, ids: Cells | None, *, is_strict: bool) -> Records:
-    """Give each row a respondent_id and a fingerprint, and leave only those rows in the sheet."""
-    records = whole_rows(sheet, ids, is_strict=is_strict)
+    """Give each row a respondent_id and a fingerprint, and leave only those rows in the sheet.
+
+    A strict reading sets no faulty row aside.
+    """
+    records = whole_rows(sheet, ids)
     places = np.searchsorted(sheet.rows["row_number"], records.rows["row_number"])
     records.update(fingerprint=pl.Series(sheet.fingerprints()[places]))
     if ids:
         _check_ids_are_not_personal(ids, sheet.file_name)
         parse_client_ids(records)
+    if is_strict:
+        for fault in (each for each in records.rows_set_aside if each.cure):
+            raise PorchlightError(
+                f"{sheet.file_name}, row {fault.row_numbers[0]}: {fault.reason}. {fault.cure} "
+                "Any row could hold a disclosure, so none is set aside."
+            )
     request.leave_out_forgotten(records, "client_id")
     if ids:
         records.set_aside(

@@ -1,34 +1,27 @@
 """The three loads: a training questionnaire, respondents to score, and a survey to validate on."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from pathlib import Path
 
-import numpy as np
 import polars as pl
-import pyarrow as pa
 
-from scoring.arrays import Floats
 from scoring.errors import PorchlightError
 from scoring.load.records import Records
 from scoring.load.source import Batch, Request, Source, Span
+from scoring.load.survey.answers import identity, move_answers, read_answers, store_answers
 from scoring.load.survey.codebook import Codebook, training_codebook
 from scoring.load.survey.disclosures import check_none_erased
 from scoring.load.survey.labels import add_labels
 from scoring.load.survey.layout import SurveyLayout, Target, read_layout
 from scoring.load.survey.matching import respondents_codebook, validation_codebook
-from scoring.load.survey.questions import OTHER_CODE, Question, store_questions, stored_questions
+from scoring.load.survey.questions import Question, store_questions, stored_questions
 from scoring.load.survey.respondents import MADE_IDS, PEOPLE, identify, people_after, whole_rows
-from scoring.load.survey.sheet import Cells, code_of, read_sheet
+from scoring.load.survey.sheet import read_sheet
+from scoring.load.survey.stray_codes import blank_stray_codes
 from scoring.load.times import today
 from scoring.store.warehouse import Warehouse
 
 _PLAIN_TARGET = Target(column="target", positive=["1"], negative=["0"])
-_CELLS_PER_INSERT = 2**23
-# Left alone, DuckDB would keep a wide table in memory until it had filled most of the machine.
-_DATABASE_MEMORY = "3GB"
-
-# For each question that the file has: what each distinct value is stored as, and the column.
-Answers = list[tuple[Floats, Cells] | None]
 
 
 def read(request: Request, warehouse: Warehouse) -> Batch:
@@ -62,22 +55,22 @@ def _training(
         )
     add_labels(sheet, layout.labels)
     ids = sheet.need(layout.id) if layout.id else sheet.find("id")
-    records = identify(request, sheet, ids, is_strict=False)
+    records = identify(request, sheet, ids, is_strict=bool(layout.always_flag))
     book = training_codebook(sheet, layout, target, ids, request.workspace.settings.shelter)
     if ids is None:
         book.remarks.append("The layout has no `id`, so ids are made from each row and its number.")
-    answers = _read_answers(book, records)
+    answers = read_answers(book, records)
     id_question = [Question("respondent_id", ids.header, "", "category", "key")] if ids else []
     if not request.force:
-        successors = {_identity(each): each for each in book.questions}
-        check_none_erased(warehouse, known, [successors.get(_identity(each)) for each in known])
+        successors = {identity(each): each for each in book.questions}
+        check_none_erased(warehouse, known, [successors.get(identity(each)) for each in known])
 
     def write() -> None:
         warehouse.execute("delete from raw.survey_answers where is_training")
-        _move_answers(warehouse, known, book.questions)
+        move_answers(warehouse, known, book.questions)
         store_questions(warehouse, "training", [*book.questions, *id_question])
         keys = records.rows.select("respondent_id", is_training=True)
-        _store(warehouse, "raw.survey_answers", keys, answers)
+        store_answers(warehouse, "raw.survey_answers", keys, answers)
 
     people = people_after(warehouse, records, is_training=True, day=today(request.timezone))
     return _batch(request, records, book, people, write)
@@ -99,9 +92,13 @@ def _respondents(
     records = identify(request, sheet, ids, is_strict=True)
     book = respondents_codebook(sheet, layout, known)
     if not request.force:
-        asked = [each if cells else None for each, cells in zip(known, book.columns, strict=True)]
+        asked = [
+            each if cells and cells.counts()[cells.is_filled(each.missing)].any() else None
+            for each, cells in zip(book.questions, book.columns, strict=True)
+        ]
         check_none_erased(warehouse, known, asked, set(records.rows["respondent_id"]))
-    answers = _read_answers(book, records)
+    answers = read_answers(book, records)
+    blank_stray_codes(warehouse, book.questions, answers, records)
 
     def write() -> int:
         new_ids = records.rows.select("respondent_id")
@@ -110,7 +107,9 @@ def _respondents(
                 "delete from raw.survey_answers "
                 "where not is_training and respondent_id in (from new_ids)"
             )
-        _store(warehouse, "raw.survey_answers", new_ids.with_columns(is_training=False), answers)
+        store_answers(
+            warehouse, "raw.survey_answers", new_ids.with_columns(is_training=False), answers
+        )
         return len(new_ids) - replaced
 
     people = people_after(warehouse, records, is_training=False, day=today(request.timezone))
@@ -124,15 +123,17 @@ def _validation(
         raise PorchlightError("--validation needs a --layout with `target` and `questions`.")
     sheet = read_sheet(request.path, layout.headers, sheet=layout.sheet, only=layout.headers)
     add_labels(sheet, layout.labels)
-    records = whole_rows(sheet, None, is_strict=False)
+    records = whole_rows(sheet, None)
     sheet.keep(records.rows["row_number"])
     book = validation_codebook(sheet, layout, [each for each in known if each.role != "key"])
-    answers = _read_answers(book, records, is_screened=False)
+    answers = read_answers(book, records, is_screened=False)
 
     def write() -> None:
         warehouse.execute("delete from raw.survey_validation")
         store_questions(warehouse, "validation", book.questions)
-        _store(warehouse, "raw.survey_validation", records.rows.select("row_number"), answers)
+        store_answers(
+            warehouse, "raw.survey_validation", records.rows.select("row_number"), answers
+        )
 
     return _batch(request, records, book, warehouse.frame(f"from {PEOPLE}"), write)
 
@@ -151,64 +152,6 @@ def _batch(
     forgotten = request.forgotten_among(people["respondent_id"])
     people = people.remove(pl.col("respondent_id").is_in(forgotten))
     return Batch(layout, [records], {PEOPLE: people}, span, remarks=book.remarks, write=write)
-
-
-def _read_answers(book: Codebook, records: Records, *, is_screened: bool = True) -> Answers:
-    answers: Answers = []
-    for question, cells in zip(book.questions, book.columns, strict=True):
-        if cells is None:
-            answers.append(None)
-            continue
-        numbers, is_unreadable = question.read(cells)
-        answers.append((numbers, cells))
-        if may_disclose := question.always_flags and is_screened:
-            is_unreadable |= numbers == OTHER_CODE
-        if is_unreadable.any() and (where := pl.Series(is_unreadable[cells.places])).any():
-            if may_disclose:
-                raise PorchlightError(
-                    f"{records.file_name}, row {records.rows['row_number'].filter(where)[0]}, "
-                    f"column '{cells.header}': this is not one of the question's answers, and it "
-                    "could be a disclosure. Correct it, or list it under `missing` in a layout."
-                )
-            records.note(where, f"not an answer to '{cells.header}', and left empty")
-        if labelled := [each.code for each in question.options if each.target_label is not None]:
-            is_unlabelled = ~np.isin(numbers, labelled)[cells.places]
-            records.note(pl.Series(is_unlabelled), f"without a label in '{cells.header}'")
-    return answers
-
-
-def _store(warehouse: Warehouse, table: str, keys: pl.DataFrame, answers: Answers) -> None:
-    # Each thread would gather a row group of its own, which at this width is gigabytes.
-    warehouse.execute(f"set threads = 1; set memory_limit = '{_DATABASE_MEMORY}'")
-    warehouse.insert_stream(table, _in_lists(keys, answers))
-    warehouse.execute("reset threads")
-
-
-def _in_lists(keys: pl.DataFrame, answers: Answers) -> Iterator[pl.DataFrame]:
-    """The keys with each row's answers as one list, a batch of rows at a time."""
-    size = max(_CELLS_PER_INSERT // len(answers), 1)
-    for start in range(0, len(keys), size):
-        batch = keys.slice(start, size)
-        matrix = np.full((len(answers), len(batch)), np.nan)
-        for column, each in zip(matrix, answers, strict=True):
-            if each:
-                column[:] = each[0][each[1].places[start : start + size]]
-        cells = pa.array(matrix.T.ravel(), from_pandas=True)
-        lists = pa.LargeListArray.from_arrays(np.arange(len(batch) + 1) * len(answers), cells)
-        yield batch.with_columns(answers=pl.Series(lists))
-
-
-def _identity(question: Question) -> tuple[str, bool]:
-    return code_of(question.header), question.kind == "category"
-
-
-def _move_answers(warehouse: Warehouse, old: list[Question], new: list[Question]) -> None:
-    """Keep respondents' answers under their questions, and drop those that are no longer asked."""
-    positions = {_identity(each): at for at, each in enumerate(old, start=1)}
-    moved = [positions.get(_identity(each), len(old) + 1) for each in new]
-    warehouse.execute(
-        "update raw.survey_answers set answers = list_select(answers, $moved)", moved=moved
-    )
 
 
 SOURCE = Source(read, people=PEOPLE, made_ids=MADE_IDS)
