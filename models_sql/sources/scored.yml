@@ -213,7 +213,8 @@ sources:
 
       - name: fairness
         description: >
-          Rates per audit group on the latest backtest's eligible rows. No group has under five people.
+          Rates per audit group on the latest backtest's eligible rows. No group has under five people,
+          and no rate counts under five outcomes.
         columns:
           - *task
           - *algorithm

@@ -1,5 +1,6 @@
 """Keep groups of under five people hidden, even from someone who subtracts from totals."""
 
+from collections import Counter
 from collections.abc import Mapping
 
 import networkx as nx
@@ -13,7 +14,8 @@ def groups_to_pool(people: Mapping[str, int]) -> set[str]:
     """The small groups, with as many of the next smallest as it takes to reach five people."""
     pooled: set[str] = set()
     for group in sorted(people, key=lambda each: (people[each], each)):
-        if people[group] < MIN_PEOPLE or 0 < sum(people[each] for each in pooled) < MIN_PEOPLE:
+        is_short = pooled and sum(people[each] for each in pooled) < MIN_PEOPLE
+        if people[group] < MIN_PEOPLE or is_short:
             pooled.add(group)
     return pooled
 
@@ -24,6 +26,12 @@ def cells_to_hide(people: Mapping[Cell, int]) -> set[Cell]:
     Take rows and columns as nodes, and hidden cells as edges. Totals reveal just the sums across
     this graph's cuts, so more cells are hidden until every cut holds five people or more.
     """
+    totals: Counter[str] = Counter()
+    for cell, count in people.items():
+        totals.update(dict.fromkeys(_ends(cell), count))
+    # A total that is itself too small would follow from whatever else is shown.
+    if any(total < MIN_PEOPLE for total in totals.values()):
+        return set(people)
     hidden = {cell for cell, count in people.items() if count < MIN_PEOPLE}
     while cover := _next_cover(people, hidden):
         hidden.add(cover)

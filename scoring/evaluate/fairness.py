@@ -1,9 +1,9 @@
 """Error rates and calibration per audit group, on a backtest's eligible rows."""
 
-from collections.abc import Iterator, Sequence
+from collections import defaultdict
+from collections.abc import Sequence
 from dataclasses import asdict, replace
 from itertools import combinations, pairwise
-from typing import Any
 
 import numpy as np
 import polars as pl
@@ -13,15 +13,23 @@ from scoring.arrays import Floats
 from scoring.evaluate.disclosure import MIN_PEOPLE, cells_to_hide, groups_to_pool
 from scoring.evaluate.resampling import Estimate, Resamples, estimate, ratio
 from scoring.explain.wording import as_text
+from scoring.store.catalog import Column
 from scoring.store.task_data import ENTITY, LABEL
 
 POOLED = "(smaller groups)"
 NOT_RECORDED = "(not recorded)"
 _MAX_NUMBERS = 10
+_AND = " & "
+
+# A group's name under one attribute, or under each of a pair.
+Group = tuple[str, ...]
+# The rates from which a reader could count who had the outcome, and who of them was flagged.
+_OF_OUTCOMES = {"observed_rate", "calibration_gap", "false_negative_rate", "false_omission_rate"}
+_OF_ERRORS = {"false_negative_rate", "false_omission_rate"}
 
 
 def fairness_table(
-    rows: pl.DataFrame, attributes: Sequence[str], resamples: Resamples
+    rows: pl.DataFrame, attributes: Sequence[Column], resamples: Resamples
 ) -> pl.DataFrame:
     """One row per attribute or pair of attributes, group and metric."""
     # Only labelled rows count, so that every figure of a group is about the same people.
@@ -29,43 +37,64 @@ def fairness_table(
     if rows[ENTITY].n_unique() < MIN_PEOPLE:
         return pl.DataFrame()
     table = []
-    for attribute, groups in _groupings(rows, attributes):
-        shown = rows.with_columns(_group=groups).drop_nulls("_group")
-        for group, rates in _rates_by_group(shown, resamples).items():
-            people = shown.filter(pl.col("_group") == group)[ENTITY].n_unique()
+    for groups in _groupings(rows, attributes):
+        people, hidden = _people(rows, groups), _metrics_to_hide(rows, groups)
+        shown = {_AND.join(group): group for group in people.keys() - _to_hide(people)}
+        names = groups.select(pl.concat_str(pl.all(), separator=_AND)).to_series()
+        members = rows.with_columns(_group=names).filter(pl.col("_group").is_in(list(shown)))
+        for name, rates in _rates_by_group(members, resamples).items():
+            about = {"attribute": _AND.join(groups.columns), "group_name": name}
             table += [
-                {"attribute": attribute, "group_name": group, "people": people, "metric": metric}
-                | asdict(rate)
+                about | {"people": people[shown[name]], "metric": metric} | asdict(rate)
                 for metric, rate in rates.items()
+                if metric not in hidden[shown[name]]
             ]
     return pl.DataFrame(table, infer_schema_length=None)
 
 
-def _groupings(rows: pl.DataFrame, attributes: Sequence[str]) -> Iterator[tuple[str, pl.Series]]:
-    """Each row's group under each attribute and pair. It is null where the group is hidden."""
-    yield "all", pl.repeat("all", len(rows), eager=True)
-    frame = rows.select(ENTITY)
-    for name in attributes:
-        groups = _as_groups(rows[name])
-        pooled = groups_to_pool({key: count for (key,), count in _people(frame, groups).items()})
-        groups = groups.replace(dict.fromkeys(pooled, POOLED))
+def _groupings(rows: pl.DataFrame, attributes: Sequence[Column]) -> list[pl.DataFrame]:
+    """Each row's group: among all rows, under each attribute, and under each pair of them."""
+    singles = []
+    for column in attributes:
+        groups = _as_groups(rows[column.name], column)
+        pooled = _to_hide(_people(rows, groups.to_frame()))
+        groups = groups.replace({name: POOLED for (name,) in pooled})
         if groups.n_unique() > 1:
-            frame = frame.with_columns(groups.alias(name))
-            yield name, groups
-    for first, second in combinations(frame.columns[1:], 2):
-        people = _people(frame, frame[first], frame[second])
-        hidden = cells_to_hide(people)
-        cells = frame[[first, second]].iter_rows()
-        yield (
-            f"{first} & {second}",
-            pl.Series(
-                [None if cell in hidden else " & ".join(cell) for cell in cells], dtype=pl.String
-            ),
-        )
+            singles.append(groups)
+    everyone = pl.repeat("all", len(rows), eager=True).alias("all")
+    return [*map(pl.DataFrame, [everyone, *singles]), *map(pl.DataFrame, combinations(singles, 2))]
 
 
-def _as_groups(values: pl.Series) -> pl.Series:
-    if values.dtype.is_numeric() and values.n_unique() > _MAX_NUMBERS:
+def _metrics_to_hide(rows: pl.DataFrame, groups: pl.DataFrame) -> dict[Group, set[str]]:
+    """A rate of 17% among six people says that one of them had the outcome."""
+    hidden: dict[Group, set[str]] = defaultdict(set)
+    flagged = rows["flagged"]
+    everyone = flagged.is_not_null()
+    for metrics, among in [(_OF_OUTCOMES, everyone), (_OF_ERRORS, flagged), (_OF_ERRORS, ~flagged)]:
+        # Where nobody is flagged, it is no secret that nobody flagged had the outcome.
+        nobody = dict.fromkeys(groups.filter(among).unique().iter_rows(), 0)
+        for label in (0, 1):
+            counted = among & (rows[LABEL] == label)
+            for group in _to_hide(nobody | _people(rows.filter(counted), groups.filter(counted))):
+                hidden[group] |= metrics
+    return hidden
+
+
+def _to_hide(people: dict[Group, int]) -> set[Group]:
+    """The small counts, and enough others that none follows from the totals."""
+    if any(len(group) > 1 for group in people):
+        return set(cells_to_hide({(row, column): count for (row, column), count in people.items()}))
+    return {(name,) for name in groups_to_pool({name: count for (name,), count in people.items()})}
+
+
+def _people(rows: pl.DataFrame, groups: pl.DataFrame) -> dict[Group, int]:
+    counts = rows.select(ENTITY).group_by(*groups).agg(pl.col(ENTITY).n_unique())
+    return {row[:-1]: row[-1] for row in counts.iter_rows()}
+
+
+def _as_groups(values: pl.Series, column: Column) -> pl.Series:
+    labels = {each.value: each.label for each in column.options}
+    if not labels and values.dtype.is_numeric() and values.n_unique() > _MAX_NUMBERS:
         numbers = values.cast(float).to_numpy()
         edges = np.unique(np.nanquantile(numbers, [0.25, 0.5, 0.75], method="lower"))
         names = [
@@ -74,12 +103,7 @@ def _as_groups(values: pl.Series) -> pl.Series:
         ]
         bands = np.array([*names, f"over {edges[-1]:g}"])[np.searchsorted(edges, numbers)]
         return pl.Series(values.name, np.where(np.isnan(numbers), NOT_RECORDED, bands))
-    return as_text(values).fill_null(NOT_RECORDED)
-
-
-def _people(frame: pl.DataFrame, *groups: pl.Series) -> dict[Any, int]:
-    counts = frame.select(ENTITY).group_by(*groups).agg(pl.col(ENTITY).n_unique())
-    return {row[:-1]: row[-1] for row in counts.iter_rows()}
+    return as_text(values).replace(labels).fill_null(NOT_RECORDED)
 
 
 def _rates_by_group(rows: pl.DataFrame, resamples: Resamples) -> dict[str, dict[str, Estimate]]:

@@ -3,6 +3,7 @@
 import numpy as np
 import polars as pl
 
+from scoring.evaluate.disclosure import MIN_PEOPLE
 from scoring.store.task_data import ENTITY, LABEL
 
 # Narrow at the low end, where a rare outcome puts most rows.
@@ -12,18 +13,25 @@ _MIN_PEOPLE = 20
 
 
 def reliability_table(rows: pl.DataFrame) -> pl.DataFrame:
-    """One row per band, for scored.calibration. A thin band joins the one below it."""
+    """One row per band, for scored.calibration. A thin band joins the one below it.
+
+    A band is thin too if its rate would count under five people with or without the outcome.
+    """
     rows = rows.drop_nulls(LABEL)
     bands = np.searchsorted(_EDGES, rows["score"].to_numpy())
 
     def is_thin(band: int) -> bool:
-        return rows[ENTITY].filter(bands == band).n_unique() < _MIN_PEOPLE
+        inside = rows.filter(bands == band)
+        fewest = min(inside.filter(pl.col(LABEL) == each)[ENTITY].n_unique() for each in (0, 1))
+        return inside[ENTITY].n_unique() < _MIN_PEOPLE or fewest < MIN_PEOPLE
 
     for band in range(len(_EDGES), 0, -1):
         if is_thin(band):
             bands[bands == band] -= 1
     if is_thin(0):
         bands[bands == 0] = min(bands[bands > 0], default=0)
+    if is_thin(int(bands.min(initial=len(_EDGES)))):
+        return pl.DataFrame()
     return (
         rows.group_by(pl.Series("band", bands))
         .agg(
@@ -31,7 +39,6 @@ def reliability_table(rows: pl.DataFrame) -> pl.DataFrame:
             mean_score=pl.col("score").mean(),
             observed_rate=pl.col(LABEL).mean(),
         )
-        .filter(pl.col("people") >= _MIN_PEOPLE)
         .sort("band")
         .drop("band")
     )

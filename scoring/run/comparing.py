@@ -64,7 +64,6 @@ def compare(
         "from scored.models where task = $task and is_current", task=data.name
     )
     audited = {BASELINE, choice.candidate.name, *(each["algorithm"] for each in in_use)}
-    attributes = [column.name for column in data.audit]
     with data.warehouse.transaction():
         for table in (*tables, "scored.fairness", "scored.calibration"):
             data.warehouse.execute(f"delete from {table} where task = $task", task=data.name)
@@ -74,7 +73,7 @@ def compare(
             eligible, keys = backtest.eligible_rows(name), {"task": data.name, "algorithm": name}
             data.warehouse.insert("scored.calibration", reliability_table(eligible), **keys)
             if name in audited:
-                rows = fairness_table(eligible, attributes, backtest.resamples)
+                rows = fairness_table(eligible, data.audit, backtest.resamples)
                 data.warehouse.insert("scored.fairness", rows, **keys)
         for model in in_use:
             record_results(data.warehouse, model["model_id"])

@@ -15,6 +15,7 @@ from scoring.evaluate.disclosure import cells_to_hide, groups_to_pool
         ({"a": 50, "b": 9, "c": 2}, "bc"),
         ({"a": 50, "b": 9, "c": 2, "d": 3, "e": 4}, "cde"),
         ({"a": 50, "b": 1}, "ab"),
+        ({"a": 50, "b": 9, "c": 0}, "bc"),
     ],
 )
 def test_small_groups_pool_until_they_are_five(people, pooled):
@@ -22,22 +23,23 @@ def test_small_groups_pool_until_they_are_five(people, pooled):
 
 
 @settings(max_examples=150)
-@given(st.lists(st.sampled_from([1, 2, 4, 5, 9, 40]), min_size=9, max_size=9))
+@given(st.lists(st.sampled_from([0, 1, 2, 4, 5, 9, 40]), min_size=9, max_size=9))
 def test_no_sum_of_under_five_people_follows_from_what_is_shown(counts):
     """Checked by linear algebra: a sum can be worked out if it lies in the span of those shown."""
     cells = list(product("abc", "xyz"))
     people = dict(zip(cells, counts, strict=True))
     totals = [[name in cell for cell in cells] for name in "abcxyz"]
-    if (np.array(totals) @ counts).min() < 5:
-        return
     hidden = cells_to_hide(people)
+    if (np.array(totals) @ counts).min() < 5:
+        assert hidden == set(cells)
+        return
     shown = np.array(
         totals + [[cell == each for cell in cells] for each in cells if each not in hidden],
         dtype=int,
     )
     rank = np.linalg.matrix_rank(shown)
     for subset in product([0, 1], repeat=9):
-        if 0 < np.dot(subset, counts) < 5:
+        if any(subset) and np.dot(subset, counts) < 5:
             assert np.linalg.matrix_rank(np.vstack([shown, subset])) > rank
 
 
