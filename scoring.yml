@@ -135,7 +135,7 @@ tasks:
       lists:
         screening_list: &screening_list
           title: Respondents
-          show: {status: Status, always_flag_reason: Disclosed, score: Chance of a past attempt, loaded_on: Loaded}
+          show: {is_new_arrival: New arrival, status: Status, always_flag_reason: Disclosed, score: Chance of a past attempt, loaded_on: Loaded}
     studies:
       models: &as_in_the_screening_paper
         description: The screening paper's seven models, on every question.

@@ -36,7 +36,7 @@ select
     forms.always_flag_reason,
     latest.score,
     rules.rule,
-    forms.is_training,
+    not forms.is_training as is_new_arrival,
     forms.loaded_on,
     latest.run_id,
     latest.as_of,
@@ -49,5 +49,14 @@ left join last_run on true
 left join latest
     on forms.respondent_id = latest.entity_id and (latest.flagged or forms.loaded_on <= last_run.as_of)
 left join rules on latest.run_id = rules.run_id and latest.entity_id = rules.entity_id
-order by forms.always_flag_reason is null, latest.rank
+order by
+    -- Arrivals come first, except that no disclosure stands below a form that was not flagged.
+    case
+        when forms.always_flag_reason is not null then if(forms.is_training, 3, 1)
+        when not forms.is_training then if(latest.flagged is false, 4, 2)
+        else 5
+    end,
+    case when not forms.is_training then forms.loaded_on end desc,
+    latest.rank,
+    forms.respondent_id
 {% endmacro %}

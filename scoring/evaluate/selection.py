@@ -48,11 +48,13 @@ def choose(backtest: Backtest, *, before: str | None = None) -> Choice:
         if name != BASELINE and candidate.algorithm != "dummy"
     }
     winners = {name: gain for name, gain in gains.items() if gain and gain.assured > 0}
+    is_chance = backtest.eligible_rows(BASELINE)["output"].n_unique() == 1
+    rival = "chance" if is_chance else "the baseline rule"
     if not winners:
-        return Choice(by_name[BASELINE], f"no model reliably beat the baseline rule on {metric}")
+        return Choice(by_name[BASELINE], f"no model reliably beat {rival} on {metric}")
     name = max(winners, key=lambda each: winners[each].assured)
     lead = f"{winners[name].mean:.3f} (standard error {winners[name].standard_error:.3f})"
-    reason = f"it beat the baseline rule on {metric} by {lead}"
+    reason = f"it beat {rival} on {metric} by {lead}"
     return Choice(by_name[name], reason, backtest.fits[name])
 
 

@@ -113,7 +113,7 @@ class Mixer:
 
     def rule_variables(self) -> list[Variable]:
         """What a rule may name: columns of the feature table, and lists item by item."""
-        predictor, stored = self.model.predictor, set(self.model.columns)
+        predictor, stored = self.model.predictor, {*self.model.columns} - {*self.model.unquotable}
         variables = []
         for each in (each for each in self.variables if each.feature.name in stored):
             if each.feature.kind == "list" and isinstance(predictor, Learned):

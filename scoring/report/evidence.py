@@ -4,13 +4,10 @@ from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass
 
-from scoring.evaluate.disclosure import MIN_PEOPLE
 from scoring.report.charts import Chart, line_chart
 from scoring.report.published_task import PublishedTask, Row
 from scoring.report.words import label
 from scoring.settings.candidates import BASELINE
-
-_HIDDEN = {"value": None}
 
 # Each candidate's or group's figures, by metric.
 Results = dict[str, dict[str, Row]]
@@ -34,7 +31,6 @@ def by_metric(rows: Iterable[Row], key: str) -> Results:
 
 def by_attribute(rows: list[Row]) -> dict[str, Results]:
     """Fairness figures for each audit column, then each pair of them."""
-    rows = [row | _HIDDEN if _counts_a_few(row) else row for row in rows]
     attributes = sorted(
         {row["attribute"] for row in rows} - {None},
         key=lambda name: ("&" in name, name != "all", name),
@@ -46,6 +42,12 @@ def by_attribute(rows: list[Row]) -> dict[str, Results]:
         )
         for name in attributes
     }
+
+
+def is_rule_chance(results: Results) -> bool:
+    """A rule that ties every tested row has an AUC of one half in every resample."""
+    auc = results.get(BASELINE, {}).get("auc")
+    return bool(auc and auc["low"] == auc["high"] == 0.5)
 
 
 def headline_percent(published: PublishedTask) -> int | None:
@@ -69,10 +71,11 @@ class Evidence:
         self.folds = list(
             dict.fromkeys(row["fold"] for row in self._metrics if row["fold"] != "all")
         )
+        self.is_rule_chance = is_rule_chance(self.results)
         self._compared = {
             "Model in use" if name != BASELINE else label(name): name
             for name in (self.in_use, BASELINE)
-            if name
+            if name and (name == self.in_use or not self.is_rule_chance)
         }
 
     @property
@@ -158,13 +161,6 @@ def training_curves(published: PublishedTask, model_id: str) -> Plot | None:
     lines = {"Held-back rows": (passes, validation), "Training rows": (passes, training)}
     chart = line_chart(lines, x="Pass through the data", y="Error")
     return Plot(chart, ["Pass", "Training rows", "Held-back rows"], epochs.rows())
-
-
-def _counts_a_few(row: Row) -> bool:
-    """A rate of 17% among six people says that one of them had the outcome."""
-    if row["attribute"] is None or row["metric"] != "observed_rate" or row["value"] is None:
-        return False
-    return bool(round(row["people"] * min(row["value"], 1 - row["value"])) < MIN_PEOPLE)
 
 
 def _largest_first(row: Row) -> tuple[int, str]:

@@ -4,7 +4,7 @@ import json
 from itertools import groupby
 from typing import Any
 
-from scoring.report.evidence import by_attribute, by_metric, headline_percent
+from scoring.report.evidence import by_attribute, by_metric, headline_percent, is_rule_chance
 from scoring.report.published_task import PublishedTask, Row
 
 
@@ -21,6 +21,7 @@ def model_card(published: PublishedTask, model: Row) -> dict[str, Any]:
         model_id=model["model_id"],
     )
     used = [each for each in columns if each["is_used"]]
+    overall = by_metric((row for row in results if row["attribute"] is None), "algorithm")
     return {
         "model": model,
         "use": use,
@@ -34,7 +35,8 @@ def model_card(published: PublishedTask, model: Row) -> dict[str, Any]:
         "excluded": [each for each in columns if not each["is_used"]],
         "test": results[0] if results else None,
         "top": headline_percent(published),
-        "results": by_metric((row for row in results if row["attribute"] is None), "algorithm"),
+        "results": overall,
+        "is_rule_chance": is_rule_chance(overall),
         "fairness": by_attribute(
             [row for row in results if row["algorithm"] == model["algorithm"]]
         ),

@@ -46,7 +46,13 @@ def cross_fit(data: TaskData, rows: pl.DataFrame, choice: Choice) -> tuple[Model
 
     final = calibrated(Fitter(data, rows).fit_uncalibrated(choice.candidate), output, rows)
     models = {
-        name: replace(each, calibration=final.calibration, held_out=final.held_out)
+        name: replace(
+            each,
+            calibration=final.calibration,
+            held_out=final.held_out,
+            # Only the final form's questions are published, so a rule on others would be withheld.
+            unquotable=[column for column in each.columns if column not in final.columns],
+        )
         for name, each in models.items()
     }
     members = pl.DataFrame({"entity_id": rows[ENTITY], "fold": names.tolist()})

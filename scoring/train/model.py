@@ -75,6 +75,8 @@ class Model:
     picks: list[Pick] = field(default_factory=list)
     # Inputs kept out because they give the label away, and how they do.
     leaks: dict[str, str] = field(default_factory=dict)
+    # The inputs that its rules may not name.
+    unquotable: list[str] = field(default_factory=list)
 
     @property
     def columns(self) -> list[str]:
@@ -140,6 +142,7 @@ class Model:
             "calibration": self.calibration and asdict(self.calibration),
             "picks": [asdict(pick) for pick in self.picks],
             "leaks": self.leaks,
+            "unquotable": self.unquotable,
         }
         if isinstance(self.predictor, Rule):
             parts["rule"] = asdict(self.predictor)
@@ -175,6 +178,7 @@ class Model:
             sample=pl.read_parquet(files["sample"]),
             picks=[Pick(**pick) for pick in parts["picks"]],
             leaks=parts["leaks"],
+            unquotable=parts.get("unquotable", []),
         )
 
 

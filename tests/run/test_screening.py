@@ -3,6 +3,7 @@
 import json
 import re
 from dataclasses import replace
+from itertools import groupby
 
 import numpy as np
 import polars as pl
@@ -33,6 +34,11 @@ QUICK = {
     "members": [SMALL_BOOSTER, {"algorithm": "capped_forest", "settings": {"n_estimators": 10}}],
     "select": {"by": SMALL_BOOSTER, "shap_top": 10, "anchored_rows": 16, "at_most": 5},
 }
+DISCLOSED = TRAINING.filter(pl.any_horizontal(pl.col("thoughts_now", "attempt_recent") == 1))
+RETURNING = HAD_DISCLOSED, WAS_CALM = (
+    DISCLOSED["case"][0],
+    TRAINING.filter(thoughts=0, hospital=0, hopeless=0, medication=0, attempt=0)["case"][0],
+)
 TASKS = ("screening", "screening_ideation")
 
 
@@ -61,24 +67,34 @@ def clinic(first_night):
 
 
 @pytest.fixture(scope="module")
-def second_night(clinic, tmp_path_factory):
-    """Short forms from two new people, one who discloses, one who gives up and one seen before."""
+def arrived(clinic, tmp_path_factory):
+    """Short forms from three new people and two seen before, built but not yet scored."""
     later = clinic.copy(tmp_path_factory.mktemp("later") / "clinic")
     asked = later.frame("select distinct feature from scored.short_form")["feature"].to_list()
     calm = TRAINING.filter(thoughts=0, hospital=0, hopeless=0, medication=0)[0].select(asked)
     forms = [
-        calm.with_columns(case=pl.lit("calm")),
+        *(calm.with_columns(case=pl.lit(each)) for each in ("calm", *RETURNING)),
         calm.with_columns(case=pl.lit("discloses"), attempt_recent=pl.lit(1, pl.Int64)),
-        calm.with_columns(case=pl.lit("T0001")),
         pl.DataFrame({"case": "gave_up", "thoughts_now": 0}),
     ]
     path = later.write("arrivals.csv", pl.concat(forms, how="diagonal").write_csv())
     later.score("load", "survey", path, "--respondents")
-    return later, later.score("run", "--build")
+    later.build()
+    return later
+
+
+@pytest.fixture(scope="module")
+def second_night(arrived, tmp_path_factory):
+    later = arrived.copy(tmp_path_factory.mktemp("second") / "clinic")
+    return later, later.score("run")
 
 
 def published(space, sql):
     return space.published(sql, "screening")
+
+
+def page(space, name):
+    return " ".join((space.root / f"published/report/screening/{name}.html").read_text().split())
 
 
 def test_the_first_night_gives_short_forms_rules_and_the_caveats(first_night):
@@ -97,6 +113,29 @@ def test_the_first_night_gives_short_forms_rules_and_the_caveats(first_night):
     assert set(unscored["feature"]) == {"thoughts_now", "attempt_recent"}
     rules = published(clinic, "from marts.screening_ideation_list")["rule"]
     assert rules.str.contains("Ever had thoughts of suicide: Yes").any()
+
+
+def test_a_rule_that_holds_is_published_whichever_fold_made_it(clinic):
+    asked = set(clinic.frame("from scored.short_form")["feature"])
+    assert set(clinic.frame("from scored.explanations")["feature"]) - asked
+    rules = published(clinic, "from scored.anchors where status = 'met'")["rule"]
+    assert len(rules) == rules.count() > 50
+
+
+def test_pages_say_what_was_measured_and_against_what(clinic):
+    recall, model_id = clinic.frame(
+        "select value, model_id from scored.metrics join scored.models using (task, algorithm) "
+        "where (task, fold, slice, metric) = ('screening', 'all', 'eligible', 'recall')"
+    ).row(0)
+    overview, card = page(clinic, "overview-screening"), page(clinic, f"model-{model_id}")
+    assert "Is it better than chance?" in overview
+    for text in (overview, card):
+        assert re.search(
+            rf"no part in the model or its cut-off, it reached <b> ?{recall:.0%}", text
+        )
+        assert "it beat chance" in text
+        assert "simple rule" not in text.lower()
+        assert '<th scope="row">Man</th>' in text
 
 
 def test_the_form_has_its_options_correlations_and_curve(clinic):
@@ -211,11 +250,11 @@ def test_no_answer_outside_the_short_forms_is_published(second_night):
 def test_a_later_night_scores_only_the_new_forms(clinic, second_night):
     later, printed = second_night
     assert "trained" not in printed
-    assert printed.count("scored 4 new or changed rows") == 2
+    assert printed.count("scored 5 new or changed rows") == 2
     before, after = (published(each, "from marts.screening_list") for each in (clinic, later))
-    assert after["rank"].to_list() == list(range(1, PEOPLE + 4))
+    assert sorted(after["rank"]) == list(range(1, PEOPLE + 4))
     same = ["respondent_id", "run_id", "score", "status"]
-    kept = pl.col("respondent_id").str.starts_with("T") & (pl.col("respondent_id") != "T0001")
+    kept = pl.col("respondent_id").str.starts_with("T") & ~pl.col("respondent_id").is_in(RETURNING)
     assert after.filter(kept)[same].equals(before.filter(kept)[same])
     unexplained = later.frame(
         "select distinct entity_id from scored.latest "
@@ -224,7 +263,7 @@ def test_a_later_night_scores_only_the_new_forms(clinic, second_night):
     assert unexplained.is_empty()
 
     new = {row["respondent_id"]: row for row in after.filter(~kept).to_dicts()}
-    assert new["calm"]["score"] == new["discloses"]["score"] == new["T0001"]["score"] < 0.3
+    assert new["calm"]["score"] == new["discloses"]["score"] == new[WAS_CALM]["score"] < 0.3
     assert new["discloses"]["status"] == "always_flagged"
     assert new["discloses"]["always_flag_reason"] == "Attempted suicide in the last 30 days: Yes"
     gave_up = new["gave_up"]
@@ -234,7 +273,7 @@ def test_a_later_night_scores_only_the_new_forms(clinic, second_night):
 def test_explain_uses_each_persons_own_model(second_night):
     clinic, _ = second_night
     lowest = clinic.value(
-        "select arg_max(respondent_id, rank) from marts.screening_list where is_training"
+        "select arg_max(respondent_id, rank) from marts.screening_list where not is_new_arrival"
     )
     printed = clinic.score("explain", "screening", lowest)
     assert all(
@@ -244,41 +283,38 @@ def test_explain_uses_each_persons_own_model(second_night):
     assert "too few questions" in clinic.score("explain", "screening", "gave_up")
 
 
-def test_a_disclosure_is_flagged_whatever_the_capacity(second_night, tmp_path):
+def test_disclosures_ignore_the_capacity_and_stand_above_calm_arrivals(second_night, tmp_path):
     clinic = second_night[0].copy(tmp_path / "clinic")
     assert "scored 0 new or changed rows" in clinic.score("run", "--task", "screening")
     clinic.set_task("screening", flag={"capacity": 3})
     clinic.score("run", "--task", "screening")
     listed = clinic.frame("from scored.latest where task = 'screening' and flagged order by rank")
-    disclosed = TRAINING[1:].filter((pl.col("thoughts_now") == 1) | (pl.col("attempt_recent") == 1))
-    assert set(listed["entity_id"][: len(disclosed) + 1]) == {*disclosed["case"], "discloses"}
+    assert set(listed["entity_id"][: len(DISCLOSED) + 1]) == {*DISCLOSED["case"], "discloses"}
     assert (listed["status"] == "flagged").sum() == 3
 
+    listed = published(clinic, "from marts.screening_list")
+    assert [kind for kind, _ in groupby(listed["is_new_arrival", "status"].rows())] == [
+        (True, "always_flagged"),
+        (True, "incomplete"),
+        (False, "always_flagged"),
+        (True, "not_flagged"),
+        (False, "flagged"),
+        (False, "incomplete"),
+        (False, "not_flagged"),
+    ]
+    assert "New arrival" in page(clinic, "list-screening-screening_list")
 
-def test_disclosures_are_published_when_every_task_fails(second_night, tmp_path):
-    clinic = second_night[0].copy(tmp_path / "clinic")
-    low = clinic.value(
-        "select max(respondent_id) from marts.screening_list where is_training and not flagged"
-    )
-    # T0001 has answered again, calmly, and now discloses in a newer training file.
-    newer = TRAINING.with_columns(
-        thoughts_now=pl.when(case="T0001").then(1).otherwise("thoughts_now")
-    )
-    path, layout = questionnaire.write_questionnaire(clinic.root, newer)
-    clinic.score("load", "survey", path, "--layout", layout)
-    path = clinic.write("late.csv", f"case,thoughts_now\nlate,1\n{low},0\n")
-    clinic.score("load", "survey", path, "--respondents")
+
+def test_disclosures_are_published_when_every_task_fails(arrived, tmp_path):
+    clinic = arrived.copy(tmp_path / "clinic")
     clinic.execute("update scored.runs set as_of = as_of - 1")
     for task in TASKS:
         clinic.set_task(task, eligible="no_such_column")
-    clinic.score("run", "--build", code=3)
-    listed = dict(
-        published(clinic, "select respondent_id, status from marts.screening_list").rows()
-    )
-    assert (listed["late"], listed["T0001"]) == ("always_flagged", "always_flagged")
-    assert listed[low] == "not_scored"
-    page = clinic.root / "published/report/screening/list-screening-screening_list.html"
-    assert '"late"' in page.read_text()
+    clinic.score("run", code=3)
+    listed = dict(published(clinic, "from marts.screening_list")["respondent_id", "status"].rows())
+    assert listed["discloses"] == listed[HAD_DISCLOSED] == "always_flagged"
+    assert listed[WAS_CALM] == "not_scored"
+    assert '"discloses"' in page(clinic, "list-screening-screening_list")
 
 
 def test_a_forgotten_respondent_leaves_every_table_and_stays_out(clinic, tmp_path):

@@ -41,7 +41,7 @@ def blank_stray_codes(
 
 
 def _look_like_codes(numbers: Floats) -> Booleans:
-    return np.isin(np.abs(numbers), _USUAL_CODES) | (numbers == -1)
+    return np.asarray(np.isin(np.abs(numbers), _USUAL_CODES) | (numbers == -1))
 
 
 def _are_far_outside(numbers: Floats, low: float, high: float) -> Booleans:
