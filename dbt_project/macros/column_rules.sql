@@ -30,7 +30,7 @@
     {% set meta = node.config.get('meta') or {} %}
     {% set rules = [] %}
     {% set inherited = [] %}
-    {% for parent in porchlight.project_models() if parent.name in meta.get('inherits', []) %}
+    {% for parent in porchlight.project_models() if parent.name in meta.get('inherits', []) + meta.get('parts', []) %}
         {% do inherited.extend(porchlight.rules_of(parent)) %}
     {% endfor %}
     {% for column in node.columns.values() %}
@@ -50,17 +50,19 @@
     {{ return(rules + inherited) }}
 {% endmacro %}
 
-{# Each table's description and audience, as a `values` list for meta.tables. #}
+{# Each table's description, audience and parts, as a `values` list for meta.tables. #}
 {% macro table_rules() %}
     {% set sources = graph.sources.values() | list if execute else [] %}
     values
-    (null, null, null, null)
+    (null, null, null, null, null)
     {%- for node in porchlight.project_models() + sources %}
+        {%- set meta = node.config.get('meta') or {} %}
     , (
         {{ porchlight.text_literal(node.schema) }},
         {{ porchlight.text_literal(node.get('alias', node.name)) }},
         {{ porchlight.text_literal(node.description) }},
-        {{ porchlight.text_literal((node.config.get('meta') or {}).get('audience')) }}
+        {{ porchlight.text_literal(meta.get('audience')) }},
+        [{% for part in meta.get('parts', []) %}{{ porchlight.text_literal(part) }}, {% endfor %}]::varchar[]
     )
     {%- endfor %}
 {% endmacro %}

@@ -4,7 +4,7 @@ edges (node_id, table_schema, table_name, checksum, parent_id, source_name) as (
     {{ porchlight.lineage_edges() }}
 ),
 
-rules (table_schema, table_name, description, audience) as (
+rules (table_schema, table_name, description, audience, parts) as (
     {{ porchlight.table_rules() }}
 ),
 
@@ -41,6 +41,7 @@ select
     rules.table_name,
     rules.description,
     rules.audience,
+    rules.parts,
     lineage.sql_fingerprint,
     list_sort(coalesce(lineage.built_from, [])) as built_from,
     list_sort(coalesce(lineage.sources, [])) as sources

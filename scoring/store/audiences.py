@@ -71,6 +71,16 @@ class Audience:
             if published_columns(table)
         ]
 
+    def whole_of(self, part: Table) -> Table | None:
+        """The published table that already holds this one, which then needs no copy."""
+        columns = set(published_columns(part))
+        wholes = (
+            table
+            for table in self._feature_tables().values()
+            if part.name in table.parts and columns <= set(published_columns(table))
+        )
+        return None if part in self._feature_tables().values() else next(wholes, None)
+
     def query(self, table: Table, *, source: str) -> str:
         """SQL for this audience's part of a table, read from `source`."""
         cells = {name: quote(name) for name in published_columns(table)}

@@ -38,6 +38,7 @@ class Table:
     name: str
     description: str
     audience: str | None
+    parts: list[str]
     sql_fingerprint: str | None
     built_from: list[str]
     sources: list[str]
@@ -63,6 +64,7 @@ def read_catalog(warehouse: Warehouse) -> Catalog:
             table_name as name,
             any_value(tables.description) as description,
             any_value(audience) as audience,
+            any_value(parts) as parts,
             any_value(sql_fingerprint) as sql_fingerprint,
             any_value(built_from) as built_from,
             any_value(sources) as sources,

@@ -1,6 +1,7 @@
 """Publish each audience's copy. Readers use it because any reader would lock the warehouse."""
 
 from collections.abc import Iterable
+from itertools import filterfalse
 from pathlib import Path
 
 from scoring.console import say, warn, working
@@ -58,7 +59,7 @@ def _write_parquet(warehouse: Warehouse, audience: Audience, folder: Path, *, la
                 warehouse.execute(f"alter table {table.sql} rename to {whole}")
                 part = audience.query(table, source=f"scored.{whole}")
                 warehouse.execute(f"create view {table.sql} as {part}")
-        for table in audience.tables:
+        for table in filterfalse(audience.whole_of, audience.tables):
             query = audience.query(table, source=table.sql)
             if table in held:
                 query = _last_published(query, table, _file(last, table))
@@ -69,11 +70,17 @@ def _write_parquet(warehouse: Warehouse, audience: Audience, folder: Path, *, la
 def _write_database(warehouse: Warehouse, audience: Audience, path: Path, parquet: Path) -> None:
     staged = warehouse.attached(path, "staged", storage_version=STORAGE_VERSION)
     with staged, warehouse.transaction():
-        for table in audience.tables:
+        for table in filterfalse(audience.whole_of, audience.tables):
             rows = reading(_file(parquet, table))
             warehouse.execute(f"create schema if not exists staged.{quote(table.schema)}")
             warehouse.execute(f"create table staged.{table.sql} as {rows}")
-            warehouse.execute(_comments(table))
+            warehouse.execute(_comments(table, "table"))
+        for part in audience.tables:
+            if whole := audience.whole_of(part):
+                # A view's tables are looked up in its own database.
+                rows = audience.query(part, source=whole.sql)
+                warehouse.execute(f"create view staged.{part.sql} as {rows}")
+                warehouse.execute(_comments(part, "view"))
 
 
 def _file(folder: Path, table: Table) -> Path:
@@ -105,8 +112,8 @@ def _last_published(query: str, table: Table, file: Path) -> str:
     return f"select {columns} from (({query} limit 0) union all by name {reading(file)})"
 
 
-def _comments(table: Table) -> str:
-    comments = {f"table staged.{table.sql}": table.description or ""} | {
+def _comments(table: Table, kind: str) -> str:
+    comments = {f"{kind} staged.{table.sql}": table.description or ""} | {
         f"column staged.{table.sql}.{quote(name)}": table.columns[name].description
         for name in published_columns(table)
     }

@@ -19,6 +19,7 @@ engine = sqlalchemy.create_engine(
 def look(connection):
     ask = lambda sql: connection.exec_driver_sql(sql).fetchall()
     tables = ask("select schema_name, table_name, comment from duckdb_tables()")
+    tables += ask("select schema_name, view_name, comment from duckdb_views() where not internal")
     cells = {f"{schema}.{name}": len(ask(f'from {schema}."{name}"')) for schema, name, _ in tables}
     [(run,)] = ask("select distinct run_id from marts.ranked_lists where task = 'alert_found'")
     answer = {"version": duckdb.__version__, "run": run, "rows": cells}

@@ -5,11 +5,11 @@ models:
       that of the day before.
     config:
       meta:
-        inherits:
+        inherits: [weather_daily]
+        parts:
           - alert_details
           - alert_duplicates
           - alert_text
-          - weather_daily
           - alert_hotspots
           - alert_providers
           - alert_smoothed_rates
