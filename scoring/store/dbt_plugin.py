@@ -13,7 +13,7 @@ from duckdb import DuckDBPyConnection
 from scoring.errors import PorchlightError
 from scoring.store import neighbourhood, project
 from scoring.store.lock import locked
-from scoring.store.warehouse import OFFLINE, connect, keep_files_private, literal
+from scoring.store.warehouse import OFFLINE, connect, keep_files_private, limit_memory, literal
 
 # dbt keeps the warehouse open until its process ends, so the lock is kept as long.
 _held = ExitStack()
@@ -40,6 +40,7 @@ class Plugin(BasePlugin):
 
     def configure_connection(self, conn: DuckDBPyConnection) -> None:
         conn.execute("set global timezone = 'UTC'")
+        limit_memory(conn)
         neighbourhood.register(conn)
         self._fingerprint = project.fingerprint(_root())
 

@@ -22,6 +22,7 @@ if TYPE_CHECKING:
 
 # DuckDB would otherwise fetch extensions from the network.
 OFFLINE: dict[str, Any] = {"autoinstall_known_extensions": False}
+MEMORY_LIMIT, _MOST_MEMORY = "PORCHLIGHT_MEMORY_LIMIT", 6 * 10**9
 # Built tables hold what was derived from erased rows, until a whole build replaces them.
 _IS_REBUILT = """
     requested_at < (select max(started_at) from meta.builds where is_whole and status = 'succeeded')
@@ -53,6 +54,19 @@ def utc_now() -> datetime:
 def keep_files_private() -> None:
     """Make every file that this process creates readable by its owner only."""
     os.umask(0o077)
+
+
+def limit_memory(connection: duckdb.DuckDBPyConnection) -> None:
+    """Past this DuckDB spills to disk. Its own default, most of the machine, starves the models."""
+    connection.execute("reset memory_limit").complete()
+    [(default,)] = connection.sql(
+        "select parse_formatted_bytes(current_setting('memory_limit'))"
+    ).fetchall()
+    limit = os.environ.get(MEMORY_LIMIT) or f"{min(default // 2, _MOST_MEMORY)}B"
+    try:
+        connection.execute(f"set memory_limit = {literal(limit)}").complete()
+    except duckdb.Error:
+        raise PorchlightError(f"{MEMORY_LIMIT} is '{limit}'. Give a size such as 8GB.") from None
 
 
 class Warehouse:
@@ -173,6 +187,7 @@ def connect(path: Path) -> Iterator[Warehouse]:
         ) from None
     with _readable_errors(), connection:
         connection.execute("set timezone = 'UTC'; set enable_progress_bar = false")
+        limit_memory(connection)
         schema.prepare(connection)
         yield Warehouse(connection)
 
@@ -217,6 +232,8 @@ def _readable_errors() -> Iterator[None]:
     except duckdb.Error as error:
         if holder := re.search(r"Conflicting lock is held in (.+? \(PID \d+\))", str(error)):
             raise InUseError(holder[1]) from None
+        if isinstance(error, duckdb.OutOfMemoryException):
+            raise PorchlightError(f"DuckDB needs more memory. Raise {MEMORY_LIMIT}.") from error
         if re.search("No space left on device|Disk quota exceeded|File too large", str(error)):
             raise PorchlightError(DISK_FULL) from error
         raise QueryError(" ".join(str(error).split("\n\nLINE")[0].split())) from error

@@ -44,7 +44,9 @@ def test_the_copy_is_whole_old_format_and_private(scored_city):
     assert "alert_aggregates" in views
     for part in views:
         rows = scored_city.published(f"from features.{part} order by alert_id")
-        assert rows.equals(scored_city.frame(f"from features.{part} order by alert_id")[rows.columns])
+        assert rows.equals(
+            scored_city.frame(f"from features.{part} order by alert_id")[rows.columns]
+        )
     version = "select tags['storage_version'] from duckdb_databases() where path is not null"
     assert scored_city.published(version).item().startswith("v1.0.0")
     for folder in ("published", "warehouse"):
