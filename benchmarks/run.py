@@ -24,6 +24,7 @@ BENCHMARKS = {
     "explanations": "explanations.py",
     "survey": "survey_load.py",
     "tenfold": "commands.py --size tenfold",
+    "national": "national.py",
 }
 
 

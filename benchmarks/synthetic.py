@@ -10,6 +10,7 @@ from scoring.demo.city_text import describe
 SEED = 9041
 # The alerts paper has 281,000 alerts over about seven years, 167,000 of them in London.
 _CITY_SHARE, _DAYS = 167 / 281, 2600
+_CITY_CLIENTS = 6500
 
 
 def alerts(size: int, *, regions: int = 1) -> pl.DataFrame:
@@ -74,9 +75,17 @@ def write_alerts(folder: Path, size: int, later: int) -> None:
 
 
 def write_shelter(folder: Path, clients: int) -> None:
-    from scoring.demo.shelter import write_export
+    """hifis.csv, a city at a time, so that any size fits in memory."""
+    from scoring.demo.shelter import export_rows
 
-    write_export(folder, seed=SEED, clients=clients, years=4)
+    with (folder / "hifis.csv").open("wb") as file:
+        for city, before in enumerate(range(0, clients, _CITY_CLIENTS)):
+            rows = export_rows(
+                seed=SEED + city, clients=min(_CITY_CLIENTS, clients - before), years=4
+            )
+            rows.with_columns(
+                pl.col("ClientID", "FamilyID") + before, pl.col("ServiceID") + 100 * before
+            ).write_csv(file, include_header=not city)
 
 
 def write_survey(folder: Path, people: int, columns: int) -> None:

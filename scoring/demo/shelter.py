@@ -20,6 +20,12 @@ _SHELTERS = ["Harbour House", "Maple Street Shelter", "Northgate Mission", "Rive
 
 
 def write_export(folder: Path, *, seed: int, clients: int = 800, years: int = 4) -> Path:
+    path = folder / "hifis.csv"
+    export_rows(seed=seed, clients=clients, years=years).write_csv(path)
+    return path
+
+
+def export_rows(*, seed: int, clients: int, years: int) -> pl.DataFrame:
     random, days = np.random.default_rng(seed), 365 * years
     people = _people(random, clients, days)
     episodes = _episodes(random, people).filter(pl.col("start") < days)
@@ -44,10 +50,8 @@ def write_export(folder: Path, *, seed: int, clients: int = 800, years: int = 4)
         .join(people.drop("kind", "arrival"), on="ClientID", maintain_order="left")
         .sort("ClientID", "start", "ServiceID")
     )
-    path = folder / "hifis.csv"
     cells = (name if name in rows else pl.lit(None).alias(name) for name in shelter_records.HEADER)
-    rows.select(cells).write_csv(path, datetime_format="%Y-%m-%d %H:%M")
-    return path
+    return rows.select(cells).with_columns(pl.selectors.datetime().dt.to_string("%Y-%m-%d %H:%M"))
 
 
 def _people(random: np.random.Generator, count: int, days: int) -> pl.DataFrame:
