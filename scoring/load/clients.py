@@ -7,7 +7,7 @@ from pathlib import Path
 import polars as pl
 
 from scoring.errors import PorchlightError
-from scoring.load.fields import clean_text, is_rounded_id, parse_id
+from scoring.load.fields import clean_text, is_rounded_id, once_each, parse_id
 from scoring.load.files import read_grid
 from scoring.load.limits import check_size
 from scoring.load.records import Records
@@ -31,13 +31,13 @@ _DOMESTIC_VIOLENCE = (
 
 
 def parse_client_ids(records: Records) -> None:
-    if records.rows.select(is_rounded_id(CLIENT).any()).item():
+    if once_each(is_rounded_id, records.rows["client_id"]).any():
         raise records.error(
             "client_id",
             is_rounded_id(CLIENT),
             "a spreadsheet has rounded the ids, which would merge people. Export the file again.",
         )
-    records.update(client_id=parse_id(CLIENT))
+    records.update(client_id=once_each(parse_id, records.rows["client_id"]))
     records.set_aside(CLIENT.is_null(), "no client id", field="client_id", cure="Fill it in.")
 
 
@@ -85,10 +85,9 @@ def excluded_among(ids: pl.Series, request: Request) -> tuple[set[str], list[str
     return forgotten | set(found["client_id"]), [remark]
 
 
-def withhold(records: Records, ids: set[str], *, household: str) -> None:
-    renamed = new_household_ids(records.rows.select(CLIENT, household), ids)
-    records.rows = records.rows.filter(~CLIENT.is_in(ids))
-    records.update(**{household: pl.col(household).replace(renamed)})
+def without(ids: set[str], rows: pl.DataFrame, *, household: str) -> pl.DataFrame:
+    renamed = new_household_ids(rows.select(CLIENT, household), ids)
+    return rows.filter(~CLIENT.is_in(ids)).with_columns(pl.col(household).replace(renamed))
 
 
 def _loosely(ids: pl.Expr) -> pl.Expr:

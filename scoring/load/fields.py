@@ -1,11 +1,22 @@
 """Parsers from text cells to ids, numbers and coded values. Null means unreadable or empty."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 
 import polars as pl
 
 _SPACING = r"[\s\p{Cc}\u{200b}\u{feff}]{2,}|[[\s\p{Cc}\u{200b}\u{feff}]--[ ]]"
 _EMPTY = r"(?i)^(|null|n/a|#n/a|na|nan|nat|<na>|\\n|-+)$"
+
+
+def once_each(parse: Callable[[pl.Expr], pl.Expr], cells: pl.Series) -> pl.Series:
+    """Parse each distinct cell once, since most columns repeat a few. Null stays null."""
+    distinct = cells.drop_nulls().unique()
+    parsed = distinct.to_frame("cell").select(parse(pl.col("cell"))).to_series()
+    if parsed.equals(distinct, check_dtypes=True):
+        return cells
+    if parsed.is_empty():
+        return parsed.clear(len(cells)).alias(cells.name)
+    return cells.replace_strict(distinct, parsed, default=None, return_dtype=parsed.dtype)
 
 
 def clean_text(cells: pl.Expr) -> pl.Expr:

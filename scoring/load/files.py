@@ -40,6 +40,7 @@ class Grid:
     rows: pl.Series  # each a list of text cells
     first_row_number: int = 1
     may_be_cut_short: bool = False
+    delimiter: str = ","
 
 
 def read_grid(name: str, data: bytes, score: HeaderScore, *, sheet: str | None = None) -> Grid:
@@ -86,7 +87,8 @@ def _from_delimited(name: str, text: str, score: HeaderScore) -> Grid:
     rows = _split(name, text, delimiter)
     # In chunks, because Python strings take several times the memory of Arrow's.
     chunks = iter(lambda: list(islice(rows, 5000)), [])
-    return Grid(pl.concat(map(_series, chunks)), may_be_cut_short=text[-1] not in "\r\n")
+    cells = pl.concat(map(_series, chunks))
+    return Grid(cells, may_be_cut_short=text[-1] not in "\r\n", delimiter=delimiter)
 
 
 def _split(name: str, text: str, delimiter: str) -> Iterator[list[str]]:

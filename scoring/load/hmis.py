@@ -7,7 +7,7 @@ import polars as pl
 
 from scoring.errors import PorchlightError
 from scoring.load import hmis_columns as hud
-from scoring.load.clients import CLIENT, check_stays_end, excluded_among, is_sensitive, withhold
+from scoring.load.clients import CLIENT, check_stays_end, excluded_among, is_sensitive, without
 from scoring.load.hmis_files import Export, File
 from scoring.load.records import Records
 from scoring.load.source import Batch, Request, Source, Span
@@ -158,8 +158,7 @@ def _projects(export: Export, settings: Shelter) -> pl.DataFrame:
 def _enrollments(
     records: Records, clients: pl.DataFrame, projects: pl.DataFrame, withheld: set[str]
 ) -> pl.DataFrame:
-    records.rows = records.rows.filter(_IS_LIVE)
-    withhold(records, withheld, household="household_id")
+    records.rows = without(withheld, records.rows.filter(_IS_LIVE), household="household_id")
     if records.rows.is_empty():
         raise PorchlightError("Every enrollment is deleted, or of a client who is left out.")
     for name, known, file in [

@@ -1,6 +1,6 @@
 """Layouts: which of a file's columns holds each field, and what its phrases mean."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Annotated, Any, ClassVar, Generic, Literal, Self, TypeVar
@@ -8,6 +8,7 @@ from typing import Annotated, Any, ClassVar, Generic, Literal, Self, TypeVar
 from pydantic import AfterValidator, BeforeValidator, Field, model_validator
 
 from scoring.errors import PorchlightError, suggest
+from scoring.load.large_text import is_large_text, read_large_text
 from scoring.load.starter import starter_layout
 from scoring.load.table import Table, UnknownHeadersError, read_table
 from scoring.settings.workspace import check_timezone
@@ -81,6 +82,7 @@ class Match(Generic[LayoutType]):
     name: str
     layout: LayoutType
     table: Table
+    later_blocks: Iterator[Table]  # empty, unless the file is large and read `in_blocks`
 
 
 def built_in_layouts(source: str, model: type[LayoutType]) -> dict[str, LayoutType]:
@@ -90,7 +92,13 @@ def built_in_layouts(source: str, model: type[LayoutType]) -> dict[str, LayoutTy
 
 
 def match_layout(
-    path: Path, source: str, model: type[LayoutType], chosen: str | None, options: Mapping[str, str]
+    path: Path,
+    source: str,
+    model: type[LayoutType],
+    chosen: str | None,
+    options: Mapping[str, str],
+    *,
+    in_blocks: bool = False,
 ) -> Match[LayoutType]:
     """Read a file with the chosen layout, or with the built-in one that fits it best."""
     candidates = built_in_layouts(source, model)
@@ -115,7 +123,11 @@ def match_layout(
     is_named = bool(chosen) and not changes
     headers = [header for each in candidates.values() for header in each.headers]
     try:
-        table = read_table(path, headers, sheet=next(iter(candidates.values())).sheet)
+        if in_blocks and is_large_text(path):
+            tables = read_large_text(path, headers)
+        else:
+            tables = iter([read_table(path, headers, sheet=next(iter(candidates.values())).sheet)])
+        table = next(tables)
     except UnknownHeadersError as error:
         if is_named or not error.headers:
             raise
@@ -135,7 +147,7 @@ def match_layout(
             f"'{missing[0]}'. {_starter(table.parts[0].headers, model, candidates)}"
         )
     label = f"{name} with {Path(chosen).name}" if chosen and changes else name
-    return Match(label, candidates[name], table)
+    return Match(label, candidates[name], table, tables)
 
 
 def _starter(headers: list[str], model: type[Layout], layouts: Mapping[str, Layout]) -> str:

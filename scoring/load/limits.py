@@ -17,8 +17,8 @@ MAX_CELLS = 200_000_000
 # The workbook reader sets memory aside for every cell up to the last, filled or not.
 MAX_SHEET_CELLS = 50_000_000
 MAX_CELL_CHARACTERS = 131_072
-# A questionnaire is read a block of rows at a time, and keeps about a byte for each cell.
-MAX_SURVEY_CELLS, MAX_ROW_BYTES = 4_000_000_000, 2**25
+# A load that reads a block of rows at a time keeps about a byte for each cell.
+MAX_CELLS_IN_BLOCKS, MAX_ROW_BYTES = 4_000_000_000, 2**25
 
 _CHUNK_BYTES = 2**22
 _FILLED_CELL = re.compile(rb"""<(?:\w+:)?c\s[^<>]*?\br=["']([A-Z]+)(\d+)["'][^<>]*(?<!/)>""")

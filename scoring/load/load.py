@@ -85,7 +85,7 @@ def load_source(
                 timezone=timezone,
                 from_on=span.from_on,
                 through_on=span.through_on,
-                rows_taken=sum(records.rows.height for records in batch.files),
+                rows_taken=sum(records.count for records in batch.files),
                 rows_new=rows_new,
                 set_aside=_by_file(batch, lambda file: [each.note for each in file.rows_set_aside]),
                 notes=_by_file(batch, lambda file: file.notes),
@@ -157,6 +157,9 @@ def _write(warehouse: Warehouse, source: Source, batch: Batch) -> int | None:
             warehouse.execute(f"delete from {table}")
         warehouse.insert(table, rows)
         rows_new += rows.height
+    for table, packed in batch.packed.items():
+        warehouse.execute(f"delete from {table}")
+        warehouse.insert_stream(table, packed.frames())
     if batch.write:
         return batch.write()
     return rows_new if source.key else None

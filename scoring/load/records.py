@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import polars as pl
 
 from scoring.errors import PorchlightError
-from scoring.load.fields import clean_text, fold
+from scoring.load.fields import clean_text, fold, once_each
 from scoring.load.layout import Layout
 from scoring.load.summary import Note
 from scoring.load.table import Part, Table
@@ -41,11 +41,21 @@ class Records:
         self.headers: dict[str, str] = {}
         self.notes: list[Note] = []
         self.rows_set_aside: list[SetAside] = []
-        self.rows = pl.concat(self._by_field(part) for part in table.parts)
+        self._take(table)
 
+    @property
+    def count(self) -> int:
+        return self.rows.height
+
+    def _is_used_up(self) -> bool:
+        return self.count == 0
+
+    def _take(self, table: Table) -> None:
+        self.rows = pl.concat(self._by_field(part) for part in table.parts)
         self.leave_out(~pl.any_horizontal("is_kept", "is_misshapen"), "left out by `keep`")
-        if self.rows.is_empty():
-            wanted = "; ".join(f"{name}: {', '.join(kept)}" for name, kept in layout.keep.items())
+        if self._is_used_up():
+            keep = self.layout.keep
+            wanted = "; ".join(f"{name}: {', '.join(kept)}" for name, kept in keep.items())
             raise PorchlightError(
                 f"{self.file_name}: no row passes the layout's `keep` ({wanted})."
             )
@@ -61,12 +71,12 @@ class Records:
 
     def note(self, where: pl.Expr | pl.Series, text: str) -> None:
         """Tell the user about these rows in the summary."""
-        if len(row_numbers := self.rows.filter(where)["row_number"]):
+        if len(row_numbers := self.rows.select(pl.col("row_number").filter(where)).to_series()):
             self.notes.append(Note.about(row_numbers, text))
 
     def parse_or_blank(self, field: str, parse: Callable[[pl.Expr], pl.Expr]) -> None:
         """Parse a field that a row can do without."""
-        parsed = self.rows.select(parse(pl.col(field))).to_series()
+        parsed = once_each(parse, self.rows[field])
         is_unreadable = self.rows[field].is_not_null() & parsed.is_null()
         self.note(is_unreadable, f"unreadable in '{self.headers.get(field)}', and left empty")
         self.update(**{field: parsed})
@@ -86,15 +96,15 @@ class Records:
             column = self.headers.get(field) if field else None
             self.rows_set_aside.append(SetAside(self.file_name, reason, row_numbers, cure, column))
             self.rows = self.rows.filter(~chosen)
-        if self.rows.is_empty():
+        if self._is_used_up():
             raise self._too_many(self.rows_set_aside, "No row can be used.")
 
     def check_faults(self) -> None:
         faults = [each for each in self.rows_set_aside if each.cure]
         count = sum(len(each.row_numbers) for each in faults)
         limit = self.layout.max_set_aside
-        is_few = limit > 0 and count <= _ALWAYS_TOLERATED and count < self.rows.height
-        total = self.rows.height + sum(len(each.row_numbers) for each in self.rows_set_aside)
+        is_few = limit > 0 and count <= _ALWAYS_TOLERATED and count < self.count
+        total = self.count + sum(len(each.row_numbers) for each in self.rows_set_aside)
         if count > limit * total and not is_few:
             raise self._too_many(
                 faults,
@@ -124,17 +134,15 @@ class Records:
     def _by_field(self, part: Part) -> pl.DataFrame:
         def cells(name: str, field: str | None = None) -> pl.Expr:
             positions = part.find(name)
-            columns = [
-                clean_text(pl.col("cells").list.get(at, null_on_oob=True)) for at in positions
-            ]
-            if any(part.rows.select(columns[0].ne_missing(c).any()).item() for c in columns[1:]):
+            columns = [once_each(clean_text, column) for column in part.columns(positions)]
+            if not all(columns[0].equals(other) for other in columns[1:]):
                 raise PorchlightError(
                     f"{self.file_name} has {len(columns)} different columns named '{name}'. "
                     "Rename or remove all but one."
                 )
             if field and positions:
                 self.headers.setdefault(field, part.headers[positions[0]])
-            return columns[0] if columns else nothing
+            return pl.lit(columns[0]) if columns else nothing
 
         nothing = pl.lit(None, pl.String)
         fields = {
@@ -147,8 +155,10 @@ class Records:
             fold(cells(name)).is_in(pl.select(fold(pl.lit(pl.Series(kept)))).to_series().to_list())
             for name, kept in self.layout.keep.items()
         ]
-        return part.rows.with_columns(
+        return part.rows.select(
+            "row_number",
+            "is_misshapen",
             is_kept=pl.all_horizontal(True, *filters).fill_null(False),
             part=pl.col("row_number").first(),
             **fields,
-        ).drop("cells")
+        )

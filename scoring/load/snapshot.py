@@ -70,9 +70,11 @@ class Snapshot:
     def _shortfall(self, through_on: date) -> str | None:
         if len(self._absent) > max(_ALWAYS_TOLERATED, _MOST_PEOPLE_LOST * len(self._stored)):
             return f"lacks {len(self._absent):,} of the {len(self._stored):,} stored clients"
-        for table, rows in self._batch.tables.items():
-            owners = self._warehouse.frame(f"select {self._key} from {table}")
-            before = owners.filter(~pl.col(self._key).is_in(self._withdrawn)).height
+        for table, rows in (self._batch.tables | self._batch.packed).items():
+            owners = self._warehouse.frame(
+                f"select {self._key}, count(*) as own_rows from {table} group by all"
+            )
+            before = int(owners.filter(~pl.col(self._key).is_in(self._withdrawn))["own_rows"].sum())
             if before - rows.height > max(_ALWAYS_TOLERATED, _MOST_ROWS_LOST * before):
                 return f"has {rows.height:,} rows for {table}, which holds {before:,}"
         last = read_spans(self._warehouse).get(self._source)

@@ -8,6 +8,7 @@ from pathlib import Path
 import polars as pl
 
 from scoring.errors import PorchlightError
+from scoring.load.packed import PackedRows
 from scoring.load.records import Records
 from scoring.load.summary import Note
 from scoring.settings.workspace import Workspace
@@ -71,6 +72,7 @@ class Batch:
     unmapped: list[Note] = field(default_factory=list)
     remarks: list[str] = field(default_factory=list)
     withheld: set[str] = field(default_factory=set)  # ids of people who may not be stored
+    packed: dict[str, PackedRows] = field(default_factory=dict)  # more tables of a snapshot
     # Stores what is too large for `tables`. Where it merges rows, it returns how many are new.
     write: Callable[[], int | None] | None = None
 

@@ -19,6 +19,10 @@ class Note:
     def about(cls, row_numbers: pl.Series, text: str) -> Self:
         return cls(len(row_numbers), text, tuple(row_numbers.sort().head(3)))
 
+    def __add__(self, other: "Note") -> "Note":
+        first_rows = sorted(self.first_rows + other.first_rows)[:3]
+        return Note(self.count + other.count, self.text, tuple(first_rows))
+
     def __str__(self) -> str:
         rows = ", ".join(map(str, self.first_rows))
         more = ", ..." if self.count > len(self.first_rows) else ""

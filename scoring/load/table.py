@@ -63,12 +63,27 @@ class Part:
         exact = [at for at, header in enumerate(self.headers) if header_key(header) == key]
         return exact or [at for at, header in enumerate(self.headers) if key in _short_keys(header)]
 
+    def columns(self, positions: Sequence[int]) -> list[pl.Series]:
+        cells = self.rows["cells"].list
+        return [cells.get(at, null_on_oob=True) for at in positions]
+
+
+class SplitPart(Part):
+    """Its rows begin with a column for each position, and have no `cells`."""
+
+    def columns(self, positions: Sequence[int]) -> list[pl.Series]:
+        return list(map(self.rows.to_series, positions))
+
 
 @dataclass(frozen=True)
 class Table:
     file_name: str
     parts: list[Part]
     preamble: dict[str, str]  # by header key, each cell above the header to the cell under it
+    # For reading on, where this is one block of a file.
+    delimiter: str = ","
+    anchor: int = 0  # the position of the first known column
+    last_row_number: int = 0
 
     def has(self, name: str) -> bool:
         return any(part.find(name) for part in self.parts)
@@ -82,7 +97,12 @@ def read_table(path: Path, known_headers: Iterable[str], *, sheet: str | None = 
 
 
 def parse_table(
-    name: str, data: bytes, known_headers: Iterable[str], *, sheet: str | None = None
+    name: str,
+    data: bytes,
+    known_headers: Iterable[str],
+    *,
+    sheet: str | None = None,
+    search_rows: int = HEADER_SEARCH_ROWS,
 ) -> Table:
     """The header is the early row with the most known names."""
     known = set(map(header_key, known_headers))
@@ -93,7 +113,7 @@ def parse_table(
         return len(keys & known), len(filled)
 
     grid = read_grid(name, data, score, sheet=sheet)
-    top = grid.rows.head(HEADER_SEARCH_ROWS).to_list()
+    top = grid.rows.head(search_rows).to_list()
     header_at = max(range(len(top)), key=lambda at: score(top[at])[0])
     if not score(top[header_at])[0]:
         raise UnknownHeadersError(name, max(top, key=score))
@@ -112,9 +132,10 @@ def parse_table(
     parts = [_part(rows[start:end]) for start, end in pairwise([*starts, rows.height])]
     if all(part.rows.is_empty() for part in parts):
         raise NoRowsError(f"{name} has a header and no rows. Export it again.")
+    last_row_number = grid.first_row_number + len(grid.rows) - 1
     if grid.may_be_cut_short:
-        _check_last_row(name, parts[-1], grid.first_row_number + len(grid.rows) - 1)
-    return Table(name, parts, preamble)
+        _check_last_row(name, parts[-1], last_row_number)
+    return Table(name, parts, preamble, grid.delimiter, anchor, last_row_number)
 
 
 def _filled_rows(grid: Grid, header_at: int) -> pl.DataFrame:

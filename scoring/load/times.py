@@ -1,13 +1,14 @@
 """Parse times as people and programs write them, and move them to the workspace's zone."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from copy import copy
 from datetime import date, datetime, timedelta
 from zoneinfo import ZoneInfo
 
 import polars as pl
 
 from scoring.load.days import possible_orders, read_day
-from scoring.load.fields import parse_decimal
+from scoring.load.fields import once_each, parse_decimal
 from scoring.load.layout import DateOrder
 from scoring.load.records import Records
 from scoring.load.table import header_key
@@ -49,16 +50,13 @@ def parse_times(
     """
     parts = {field: _split(records.rows[field]) for field in fields}
     order = _date_order(records, {field: each["day"] for field, each in parts.items()})
+    skipped: dict[str, pl.Series] = {}
     for field in fields:
         is_utc = header_key(records.headers.get(field, "")).endswith("utc")
         zone = "UTC" if is_utc else records.layout.timezone or timezone
         first_serial = _FIRST_BIRTH_SERIAL if field in births else _FIRST_SERIAL
         times = _locate(_assemble(parts[field], order, first_serial), zone, file_offset, timezone)
-        records.note(
-            times["is_in_gap"],
-            f"moved forward: the clocks skipped that time in {zone}. "
-            "If the file is in another zone, set `timezone` in a layout",
-        )
+        skipped[zone] = times["is_in_gap"] | skipped.get(zone, False)
         records.update(
             **{
                 field: times["local"],
@@ -66,6 +64,12 @@ def parse_times(
                 f"{field}_written": times["written"],
                 f"{field}_is_bad": records.rows[field].is_not_null() & times["local"].is_null(),
             }
+        )
+    for zone, is_in_gap in skipped.items():
+        records.note(
+            is_in_gap,
+            f"moved forward: the clocks skipped that time in {zone}. "
+            "If the file is in another zone, set `timezone` in a layout",
         )
     for field in births:
         header = records.headers.get(field)
@@ -79,19 +83,39 @@ def parse_times(
         )
 
 
+def settle_date_order(
+    records: Records, blocks: Iterable[pl.DataFrame], fields: Sequence[str]
+) -> None:
+    """Fix the order from all of a file's blocks, since one alone may not show it."""
+    if records.layout.date_order:
+        return
+
+    def with_new_days(rows: pl.DataFrame) -> pl.DataFrame:
+        return rows.filter(pl.any_horizontal(pl.col(fields).is_first_distinct()))
+
+    def as_days(rows: pl.DataFrame) -> pl.DataFrame:
+        return rows.select("row_number", *(once_each(_day, rows[field]) for field in fields))
+
+    dated = copy(records)
+    dated.rows = with_new_days(pl.concat(with_new_days(as_days(rows)) for rows in blocks))
+    order = _date_order(dated, {field: dated.rows[field] for field in fields})
+    records.layout = records.layout.model_copy(update={"date_order": order})
+
+
+def _day(text: pl.Expr) -> pl.Expr:
+    day = text.str.to_uppercase().str.replace(_CLOCK, "")
+    # Of plain numbers, only those such as 20240331 are written dates.
+    return pl.when(~day.str.contains(r"^\d{9,}$|^\d{5}[.,]")).then(day)
+
+
 def _split(text: pl.Series) -> pl.DataFrame:
-    cell = pl.col("text")
-    return (
-        text.str.to_uppercase()
-        .to_frame("text")
-        .select(
-            day=cell.str.replace(_CLOCK, ""),
-            clock=cell.str.extract(_CLOCK, 0),
-            number=parse_decimal(cell),
-        )
-        # Of plain numbers, only those such as 20240331 are written dates.
-        .with_columns(day=pl.when(~pl.col("day").str.contains(r"^\d{9,}$|^\d{5}[.,]")).then("day"))
+    day = once_each(_day, text)
+    rest = text.str.to_uppercase().str.strip_prefix(day)
+    parts = pl.DataFrame({"day": day, "clock": rest.replace("", None), "text": text})
+    undated = parts.select(
+        pl.when(~pl.col("clock").str.contains(":").fill_null(False)).then("text")
     )
+    return parts.select("day", "clock", number=once_each(parse_decimal, undated.to_series()))
 
 
 def _date_order(records: Records, days: dict[str, pl.Series]) -> DateOrder:

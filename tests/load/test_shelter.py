@@ -223,6 +223,22 @@ def test_consent_that_was_taken_back_leaves_the_client_out(loader, consent):
     assert clients(loader) == ["1"]
 
 
+def test_a_mistyped_year_does_not_move_the_span(loader):
+    typos = "1,Stay,2004-03-13 20:00,\n2,Food Bank,2014-03-13,\n3,Stay,1924-03-13,\n"
+    summary = load_hifis(loader, stays(range(300)) + typos)
+    assert summary.from_on == date(2024, 3, 13)
+    assert "which do not move the span: 2." in str(summary)
+    many = "".join(f"{client},Food Bank,2023-03-13,\n" for client in range(9))
+    assert load_hifis(loader, stays(range(300)) + typos + many).from_on == date(2023, 3, 13)
+
+
+def test_skipped_times_in_two_columns_are_one_note(loader):
+    loader.timezone = "America/Toronto"
+    rows = "1,Stay,2024-03-10 02:30,2024-03-11 08:00\n2,Stay,2024-03-09 20:00,2024-03-10 02:30\n"
+    [note] = loader.load("hifis", f"{HEADER}\n{rows}").notes
+    assert note.first_rows == (2, 3)
+
+
 def test_a_placeholder_end_leaves_the_stay_open(loader):
     load_hifis(loader, f"{HEADER}\n1,Stay,2024-03-13,1900-01-01 00:00:00\n")
     assert loader.rows("select ended_at from raw.hifis_records") == [(None,)]

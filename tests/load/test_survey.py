@@ -90,7 +90,7 @@ def test_reading_in_blocks_changes_nothing(tmp_path_factory, answers, size):
     rows = pl.DataFrame(answers, ["a", "b"], orient="row").with_row_index("id").with_columns(c=1)
     path.write_text("A title\n" + rows.write_csv())
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(blocks, "BLOCK_BYTES", size)
+        patch.setattr("scoring.load.large_text.BLOCK_BYTES", size)
         sheet = read_sheet(path, ["id", "a"], sheet=None)
     assert sheet.rows["row_number"].to_list() == list(range(3, len(rows) + 3))
     for name in "ab":

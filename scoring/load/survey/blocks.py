@@ -1,24 +1,18 @@
 """Read a wide file a block of rows at a time, so that its text is never all in memory."""
 
-import gzip
-import zlib
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
-from itertools import islice
 from pathlib import Path
-from typing import IO, Any
+from typing import Any
 
 import polars as pl
 
 from scoring.errors import PorchlightError
-from scoring.load.limits import MAX_ROW_BYTES, check_row_size
-from scoring.load.table import Table, parse_table, read_table
+from scoring.load.large_text import is_large_text, read_large_text
+from scoring.load.table import read_table
 
-BLOCK_BYTES = 2**25
 BLOCK_CELLS = 2**24
 _STATISTICS_FORMATS = {b"$FL2": "sav", b"$FL3": "sav", b"<stata_dta>": "dta"}
-# Workbooks, Parquet, JSON and UTF-16 cannot be cut at a line break.
-_READ_WHOLE = (b"PK", b"\xd0\xcf", b"PAR1", b"{", b"[", b"\xff\xfe", b"\xfe\xff")
 
 
 @dataclass(frozen=True)
@@ -33,83 +27,15 @@ class Block:
 def read_blocks(path: Path, known_headers: Sequence[str], sheet: str | None) -> Iterator[Block]:
     if path.is_file() and (kind := _statistics_format(path)):
         return _from_statistics(path, kind)
-    if path.is_file() and _is_large_text(path):
-        return _from_large_text(path, known_headers)
-    return _from_table(read_table(path, known_headers, sheet=sheet))
-
-
-def _from_table(table: Table, *, rows_before: int = 0) -> Iterator[Block]:
-    for part in table.parts:
-
-        def cells(positions: list[int], rows: pl.DataFrame = part.rows) -> list[pl.Series]:
-            each = pl.col("cells").list
-            columns = (each.get(at, null_on_oob=True).alias(str(at)) for at in positions)
-            return rows.select(columns).get_columns()
-
-        rows = part.rows.select(pl.col("row_number") + rows_before, "is_misshapen")
-        yield Block(rows, part.headers, cells)
-
-
-def _open(path: Path) -> Any:
-    with path.open("rb") as file:
-        is_packed = file.read(2) == b"\x1f\x8b"
-    return gzip.open(path) if is_packed else path.open("rb")
-
-
-def _is_large_text(path: Path) -> bool:
-    try:
-        with _open(path) as file:
-            start = file.read(BLOCK_BYTES + 1)
-    except (EOFError, OSError, zlib.error):
-        return False  # The shared reader says what is wrong.
-    return len(start) > BLOCK_BYTES and not start.startswith(_READ_WHOLE)
-
-
-def _from_large_text(path: Path, known_headers: Sequence[str]) -> Iterator[Block]:
-    """Each block goes to the shared reader as a file of its own, under the first one's header."""
-    head: list[bytes] = []
-    rows_before = 0
-    try:
-        with _open(path) as file:
-            for records in _in_blocks(_records(path.name, file)):
-                data = b"".join([*head, *records])
-                name = f"{path.name}, counting from row {rows_before}" if head else path.name
-                table = parse_table(name, data, known_headers)
-                yield from _from_table(table, rows_before=rows_before - len(head))
-                head = head or records[: table.parts[0].rows["row_number"][0] - 1]
-                rows_before += len(records)
-    except (EOFError, gzip.BadGzipFile, zlib.error):
-        raise PorchlightError(f"{path.name} is damaged or cut short. Export it again.") from None
-
-
-def _records(name: str, file: IO[bytes]) -> Iterator[bytes]:
-    """Lines, joined where a quoted cell runs over several."""
-    held: list[bytes] = []
-    quotes = size = 0
-    while line := file.readline(MAX_ROW_BYTES + 1):
-        check_row_size(name, size := size + len(line))
-        held.append(line)
-        quotes += line.count(b'"')
-        if quotes % 2 == 0:
-            yield b"".join(held)
-            held, size = [], 0
-    yield from held
-
-
-def _in_blocks(records: Iterator[bytes]) -> Iterator[list[bytes]]:
-    block: list[bytes] = []
-    size = 0
-    for record in records:
-        block.append(record)
-        if (size := size + len(record)) >= BLOCK_BYTES:
-            # A few last lines stay with this block: alone, they might be a footer and no rows.
-            ahead = list(islice(records, 10))
-            if len(ahead) < 10:
-                block += ahead
-                break
-            yield block
-            block, size = ahead, 0
-    yield block
+    if is_large_text(path):
+        tables = read_large_text(path, known_headers)
+    else:
+        tables = iter([read_table(path, known_headers, sheet=sheet)])
+    return (
+        Block(part.rows.select("row_number", "is_misshapen"), part.headers, part.columns)
+        for table in tables
+        for part in table.parts
+    )
 
 
 def _statistics_format(path: Path) -> str | None:

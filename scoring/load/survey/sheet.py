@@ -17,7 +17,7 @@ import pyarrow as pa
 from scoring.arrays import Booleans, Floats, Integers
 from scoring.errors import PorchlightError, suggest
 from scoring.load.fields import clean_text, parse_amount, parse_decimal
-from scoring.load.limits import MAX_SURVEY_CELLS, check_cells
+from scoring.load.limits import MAX_CELLS_IN_BLOCKS, check_cells
 from scoring.load.survey.blocks import read_blocks
 from scoring.load.table import header_key
 
@@ -134,7 +134,7 @@ def read_sheet(
             for at, header in enumerate(block.headers)
             if header and (not wanted or header_key(header) in wanted)
         ]
-        check_cells(path.name, sum(map(len, rows)) * len(positions), most=MAX_SURVEY_CELLS)
+        check_cells(path.name, sum(map(len, rows)) * len(positions), most=MAX_CELLS_IN_BLOCKS)
         seen: Counter[str] = Counter()
         for at, values in zip(positions, block.cells(positions), strict=True):
             seen[header := block.headers[at]] += 1
