@@ -25,7 +25,7 @@ class Section(BaseModel):
         return data
 
 
-class _UniqueKeyLoader(yaml.SafeLoader):
+class _UniqueKeyLoader(yaml.CSafeLoader):
     """YAML keeps only the last of two equal keys, which would silently drop a setting."""
 
     def construct_mapping(self, node: yaml.MappingNode, deep: bool = False) -> dict[Hashable, Any]:
