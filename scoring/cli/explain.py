@@ -38,7 +38,10 @@ def explain(
     _show_score(stored, "\n".join(filter(None, [settings.description, settings.notice.strip()])))
     if _is_incomplete(stored.history[0]):
         return
-    _show_reasons(stored)
+    if fit := stored.fits.get("shap"):
+        _show_reasons([row for row in stored.reasons if row["method"] == "shap"], fit["units"])
+    elif not stored.is_on_current_list:
+        say("\nIts reasons are older than retain_explanation_days, or were never worked out.")
     # Where the flag did not come from the score, a rule for a low score would falsely reassure.
     if stored.history[0]["row_status"] == "always_flagged" and not reference:
         return
@@ -60,6 +63,9 @@ def explain(
             raise PorchlightError(message) from None
         say(f"\nNo rule is stored. {message}")
         return
+    if not fit:
+        shap = request.shap()
+        _show_reasons(shap.reasons.to_dicts(), shap.fits["units"].item())
     if not stored.anchor:
         explainer = settings.explain.anchors
         anchor = request.anchor("batch" if explainer == "none" else explainer)
@@ -104,12 +110,9 @@ def _is_incomplete(score: "Row") -> bool:
     return is_unscored or score["row_status"] == "incomplete"
 
 
-def _show_reasons(stored: "Stored") -> None:
+def _show_reasons(reasons: "list[Row]", units: str) -> None:
     from scoring.console import say
 
-    reasons = [row for row in stored.reasons if row["method"] == "shap"]
-    if not reasons:
-        say("\nIts reasons are older than retain_explanation_days, and have been deleted.")
     for title, sign in (("Raises the score", 1), ("Lowers the score", -1)):
         rows = [
             (f"{row['weight']:+.3g}", row["wording"] or row["description"])
@@ -117,7 +120,7 @@ def _show_reasons(stored: "Stored") -> None:
             if row["weight"] * sign > 0
         ]
         if rows:
-            say(f"\n{title} (SHAP, in {stored.fits['shap']['units'].replace('_', ' ')})")
+            say(f"\n{title} (SHAP, in {units.replace('_', ' ')})")
             for weight, words in rows:
                 say(f"{weight:>10}  {words}")
 

@@ -9,10 +9,10 @@ import polars as pl
 from scoring.errors import NotReadyError
 from scoring.explain.anchors import Anchor, find_anchors
 from scoring.explain.decision import Cutoff
-from scoring.explain.reasons import Explanations, explain_with_lime
+from scoring.explain.reasons import Explanations, explain_with_lime, explain_with_shap
 from scoring.explain.stored import Stored
 from scoring.settings.tasks import Explainer, Task
-from scoring.store.task_data import ENTITY, TaskData
+from scoring.store.task_data import TaskData
 from scoring.train import registry
 from scoring.train.model import Model
 
@@ -39,11 +39,11 @@ class Request:
         model = registry.load(warehouse, model_id, score["fold"])
         if problem := registry.unfit_reason(data, model_id, model):
             raise NotReadyError(f"its model is out of date: {problem}")
-        row = model.prepare(data.cohort(model.columns).filter(pl.col(ENTITY) == score["entity_id"]))
-        output = stored.fits["shap"]["output"]
-        if row.is_empty() or not np.isclose(model.output(row)[0], output, rtol=1e-9, atol=0):
+        row = model.prepare(data.cohort(model.columns, among=pl.Series([score["entity_id"]])))
+        if row.is_empty() or not _is_unchanged(model, output := model.output(row)[0], stored):
             raise NotReadyError("its data has changed since the last `score run`")
         cutoff = _cutoff(data, model)
+        output = stored.fits.get("shap", {}).get("output", output)
         is_tied = output == cutoff.output and score["rank"] is not None
         flagged = score["flagged"] if is_tied else output >= cutoff.output
         return cls(data.task, model, row, cutoff, flagged)
@@ -55,10 +55,22 @@ class Request:
         )
         return anchor
 
+    def shap(self) -> Explanations:
+        output = self.model.output(self.row)
+        return explain_with_shap(self.model, self.row, output, most=self.task.reasons)
+
     def lime(self, explainer: Explainer) -> Explanations:
         settings = self.task.explain.model_copy(update={"lime": explainer})
         output = self.model.output(self.row)
         return explain_with_lime(self.model, self.row, output, settings, most=self.task.reasons)
+
+
+def _is_unchanged(model: Model, output: float, stored: Stored) -> bool:
+    if fit := stored.fits.get("shap"):
+        return bool(np.isclose(output, fit["output"], rtol=1e-9, atol=0))
+    # A row that was left unexplained has only its score, and under a bare rule not even that.
+    score = stored.history[0]["score"]
+    return score is None or bool(np.isclose(model.scores(np.array([output]))[0], score, atol=0))
 
 
 def _cutoff(data: TaskData, model: Model) -> Cutoff:

@@ -5,11 +5,16 @@ from collections.abc import Callable, Iterable, Mapping
 import polars as pl
 
 _SPACING = r"[\s\p{Cc}\u{200b}\u{feff}]{2,}|[[\s\p{Cc}\u{200b}\u{feff}]--[ ]]"
+_TRIAL_CELLS = 1000
 _EMPTY = r"(?i)^(|null|n/a|#n/a|na|nan|nat|<na>|\\n|-+)$"
 
 
 def once_each(parse: Callable[[pl.Expr], pl.Expr], cells: pl.Series) -> pl.Series:
     """Parse each distinct cell once, since most columns repeat a few. Null stays null."""
+    if cells.head(_TRIAL_CELLS).n_unique() > _TRIAL_CELLS / 2:
+        cell = pl.col(cells.name)
+        parsed = cells.to_frame().select(pl.when(cell.is_not_null()).then(parse(cell))).to_series()
+        return parsed.alias(cells.name)
     distinct = cells.drop_nulls().unique()
     parsed = distinct.to_frame("cell").select(parse(pl.col("cell"))).to_series()
     if parsed.equals(distinct, check_dtypes=True):

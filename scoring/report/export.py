@@ -69,7 +69,7 @@ def _with_private(
             raise data.mistake(setting, "name the feature columns that --private should add.")
         columns = [data.column(each, setting) for each in listing.settings.private]
         names = [each.name for each in columns if each.name not in listing.rows]
-        details = data.cohort(names or [data.task.keys.entity]).select(ENTITY, *names)
+        details = data.cohort(names).select(ENTITY, *names)
     rows = listing.rows.with_columns(listing.ids.alias(ENTITY))
     rows = rows.join(details, on=ENTITY, how="left", maintain_order="left").drop(ENTITY)
     return rows, {each.name: each.description for each in columns}

@@ -11,6 +11,7 @@ from scoring.explain import memory
 from scoring.explain.decision import Cutoff
 from scoring.explain.tables import explanation_tables
 from scoring.run.standing import what_stands
+from scoring.store.cohort import Cohort
 from scoring.store.results import Run
 from scoring.store.task_data import ALWAYS, ELIGIBLE, ENTITY, TaskData
 from scoring.train import ranking, registry
@@ -20,10 +21,8 @@ _OVERALL, _ROWS_FOR_OVERALL = "scored.global_explanations", 1000
 _STATUS, _IS_INCOMPLETE = pl.col("status"), pl.col("is_incomplete")
 
 
-def make_list(
-    data: TaskData, model: Model, rows: pl.DataFrame, run: Run
-) -> dict[str, pl.DataFrame]:
-    """The scored tables for prepared rows. scored.latest has them all, in their order.
+def make_list(data: TaskData, model: Model, cohort: Cohort, run: Run) -> dict[str, pl.DataFrame]:
+    """The scored tables for a cohort. scored.latest has all its rows, in their order.
 
     Fills in the run's own figures.
     """
@@ -39,19 +38,19 @@ def make_list(
         ).rows():
             yield model_of(fold), pl.Series(places)
 
-    def prepared(own: Model, places: pl.Series) -> pl.DataFrame:
-        return rows[places] if own is model else own.prepare(rows[places])
+    def prepared(own: Model, rows: pl.DataFrame) -> pl.DataFrame:
+        return rows if own is model else own.prepare(rows)
 
-    state = what_stands(data, str(run.model_id), rows)
+    state = what_stands(data, str(run.model_id), cohort)
     output = state["output"].to_numpy().copy()
     is_incomplete = state["is_incomplete"].fill_null(False).to_numpy().copy()
     for own, places in by_model(state, pl.col("output").is_null()):
-        part = prepared(own, places)
-        output[places] = own.output(part)
-        is_incomplete[places] = own.is_incomplete(part, task.min_answered)
+        for some, rows in cohort.batches(places):
+            part = prepared(own, rows)
+            output[some] = own.output(part)
+            is_incomplete[some] = own.is_incomplete(part, task.min_answered)
     state = state.with_columns(
-        rows[ELIGIBLE],
-        rows[ALWAYS],
+        *cohort.keys.select(ELIGIBLE, ALWAYS),
         output=output,
         is_incomplete=is_incomplete,
         score=np.where(is_incomplete, np.nan, model.scores(output)),
@@ -69,12 +68,15 @@ def make_list(
     ).with_columns(pl.col("is_confident").fill_null(False))
 
     decision = _decision(data, model, state, run)
-    remembered = memory.Memory.of(data, str(run.model_id), model.feature_names, rows=len(rows))
+    remembered = memory.Memory.of(data, str(run.model_id), model.feature_names, rows=len(cohort))
+    is_due = is_new & ~_IS_INCOMPLETE
+    is_chosen = _first_to_explain(is_due, most=task.explain.max_unflagged)
     parts: dict[str, list[pl.DataFrame]] = defaultdict(list)
-    for own, places in by_model(state, is_new & ~_IS_INCOMPLETE):
+    for own, places in by_model(state, is_chosen):
         flagged = state["flagged"].gather(places).to_numpy()
+        rows = prepared(own, cohort.rows(places))
         explained = explanation_tables(
-            task, own, prepared(own, places), flagged=flagged, cutoff=decision, memory=remembered
+            task, own, rows, flagged=flagged, cutoff=decision, memory=remembered
         )
         for name, table in explained.items():
             parts[name].append(table)
@@ -91,8 +93,20 @@ def make_list(
         tables["meta.listed"] = state.select("entity_id", "fingerprint", "output", "is_incomplete")
         del tables[_OVERALL]
         if len(scores) == len(latest):
-            tables[_OVERALL] = _overall(data, model, rows, decision)
+            tables[_OVERALL] = _overall(data, model, cohort.sample(), decision)
+    elif state.select((is_due & ~is_chosen).any()).item():
+        # The top of the list would not stand for the rest.
+        tables[_OVERALL] = _overall(data, model, cohort.sample(), decision)
     return tables
+
+
+def _first_to_explain(is_due: pl.Expr, *, most: int) -> pl.Expr:
+    """The flagged, and so many others: from the top of the list, and then the unranked by score."""
+    is_other = is_due & ~pl.col("flagged")
+    turn = pl.struct(
+        waits=~is_other, rank=pl.col("rank").fill_null(pl.len() + 1), low=-pl.col("output")
+    )
+    return is_due & (~is_other | (turn.rank("ordinal") <= most))
 
 
 def _decision(data: TaskData, model: Model, state: pl.DataFrame, run: Run) -> Cutoff:

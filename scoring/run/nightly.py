@@ -14,6 +14,7 @@ from scoring.run.listing import make_list
 from scoring.run.publishing import publish_with_report
 from scoring.run.tasks import Built, has_failures
 from scoring.run.training import Trained, current_model, train
+from scoring.store.cohort import Cohort
 from scoring.store.results import Run, write_run
 from scoring.store.retention import apply_retention
 from scoring.store.spans import read_spans, stale_at, staleness
@@ -71,22 +72,23 @@ def _run_task(data: TaskData, run: Run, *, force: bool) -> None:
 
     trained, is_due = current_model(data)
     # Feeds are checked before training, or a new model would learn the fault as normal.
-    rows, checks = _checked_rows(data, trained.model if trained else None, force=force)
+    cohort, checks = _checked_cohort(data, trained.model if trained else None, force=force)
     if trained is None or is_due:
         trained = _retrain(data)
-        rows, checks = _checked_rows(data, trained.model, force=force)
+        cohort, checks = _checked_cohort(data, trained.model, force=force)
 
     run.model_id = trained.model_id
     max_age_days = data.workspace.settings.max_age_days
     run.stale_at = stale_at(data.spans, as_of=data.as_of, max_age_days=max_age_days)
     run.reason = staleness(data.spans, as_of=data.as_of, max_age_days=max_age_days)
     run.is_stale = run.reason is not None
-    tables = make_list(data, trained.model, rows, run)
+    tables = make_list(data, trained.model, cohort, run)
     tables |= form_tables(data, trained.model_id, trained.model)
     scores = tables["scored.latest"]
-    tables["scored.forecasts"] = _new_forecasts(data, rows, scores)
-    checks += _list_checks(data, trained, rows, scores)
-    write_run(data.warehouse, run, tables | {"scored.drift": _as_table(checks)})
+    tables["scored.forecasts"] = _new_forecasts(data, cohort.keys, scores)
+    checks += _list_checks(data, trained, cohort, scores)
+    tables["scored.drift"] = _as_table(checks)
+    write_run(data.warehouse, run, tables, max_unflagged=data.task.explain.max_unflagged)
 
     marker = " (demo data)" if run.is_demo else ""
     kind = "rows" if data.task.keys.time else "new or changed rows"
@@ -112,29 +114,27 @@ def _retrain(data: TaskData) -> Trained:
         raise
 
 
-def _checked_rows(
+def _checked_cohort(
     data: TaskData, model: Model | None, *, force: bool
-) -> tuple[pl.DataFrame, list[drift.Check]]:
+) -> tuple[Cohort, list[drift.Check]]:
     inputs = [column.name for column in data.inputs]
-    rows = data.cohort([*inputs, *(model.columns if model else ())])
-    checks = monitoring.size_checks(data, len(rows))
-    if model:
-        rows = model.prepare(rows)
-        # With `min_answered`, blank rows are marked one by one, and the others must get through.
-        if len(rows) and not data.task.min_answered:
-            checks.append(drift.breakage_check(model, rows))
+    cohort = Cohort(data, [*inputs, *model.columns], model.prepare) if model else Cohort(data, [])
+    checks = monitoring.size_checks(data, len(cohort))
+    # With `min_answered`, blank rows are marked one by one, and the others must get through.
+    if model and len(cohort) and not data.task.min_answered:
+        checks.append(drift.breakage_check(model, cohort.sample()))
     if not force and any(check.status == "broken" for check in checks):
         raise BrokenFeedError(checks)
-    return rows, checks
+    return cohort, checks
 
 
 def _list_checks(
-    data: TaskData, trained: Trained, rows: pl.DataFrame, scores: pl.DataFrame
+    data: TaskData, trained: Trained, cohort: Cohort, scores: pl.DataFrame
 ) -> list[drift.Check]:
     checks = monitoring.overlap_checks(data, scores.filter("flagged")["entity_id"])
-    if not rows[IN_HISTORY].all():
-        # The training rows would hide a change in the others.
-        rows, scores = rows.filter(~rows[IN_HISTORY]), scores.filter(~rows[IN_HISTORY])
+    # The training rows would hide a change in the others.
+    is_checked = ~cohort.keys[IN_HISTORY] | cohort.keys[IN_HISTORY].all()
+    rows, scores = cohort.sample(is_checked), scores.filter(is_checked)
     if len(rows):
         checks += drift.input_checks(trained.model, rows)
     if scores["score"].count() >= MIN_PEOPLE:

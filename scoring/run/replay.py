@@ -10,6 +10,7 @@ from scoring.run.publishing import publish_with_report
 from scoring.run.tasks import Built, has_failures
 from scoring.run.training import train
 from scoring.store.catalog import read_catalog
+from scoring.store.cohort import Cohort
 from scoring.store.results import Run, write_run
 from scoring.store.scratch import rebuilt_as_of
 from scoring.store.task_data import TaskData
@@ -50,12 +51,12 @@ def _replay_task(past: TaskData, present: Built) -> None:
     run = Run(
         past.name, "replayed", as_of=past.as_of, model_id=trained.model_id, is_demo=past.is_demo
     )
-    rows = trained.model.prepare(past.cohort(trained.model.columns))
-    tables = make_list(past, trained.model, rows, run)
+    cohort = Cohort(past, trained.model.columns, trained.model.prepare)
+    tables = make_list(past, trained.model, cohort, run)
     for table in ("scored.latest", "scored.global_explanations", "meta.explained"):
         tables.pop(table, None)
     registry.copy_model(trained.model_id, source=past.warehouse, target=present.warehouse)
-    write_run(present.warehouse, run, tables)
+    write_run(present.warehouse, run, tables, max_unflagged=past.task.explain.max_unflagged)
     say(
         f"{past.name}: replayed {past.as_of} into scored.scores as run {run.run_id}: "
         f"{run.rows_scored:,} rows, {run.rows_flagged:,} flagged. The current list is unchanged."

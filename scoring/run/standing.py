@@ -4,13 +4,14 @@ import json
 
 import polars as pl
 
+from scoring.store.cohort import Cohort
 from scoring.store.task_data import ENTITY, IN_HISTORY, TaskData
 
 # The settings that shape a row's result without calling for a new model.
 _LISTING_SETTINGS = {"flag", "min_answered", "reasons", "explain"}
 
 
-def what_stands(data: TaskData, model_id: str, rows: pl.DataFrame) -> pl.DataFrame:
+def what_stands(data: TaskData, model_id: str, cohort: Cohort) -> pl.DataFrame:
     """Each row's fold and fingerprint, and its earlier result if that still holds."""
     task = data.name if data.task.keys.time is None else None
     members = data.warehouse.frame(
@@ -28,9 +29,11 @@ def what_stands(data: TaskData, model_id: str, rows: pl.DataFrame) -> pl.DataFra
         task=task,
     )
     settings = json.dumps([model_id, data.task.model_dump(include=_LISTING_SETTINGS)])
-    fingerprints = rows.with_columns(_settings=pl.lit(settings)).hash_rows()
+    fingerprints = pl.Series(dtype=pl.UInt64).clear(0 if task else len(cohort))
+    for _, rows in cohort.batches(cohort.places) if task else ():
+        fingerprints.append(rows.with_columns(_settings=pl.lit(settings)).hash_rows())
     return (
-        rows.select(IN_HISTORY, entity_id=ENTITY, fingerprint=fingerprints)
+        cohort.keys.select(IN_HISTORY, entity_id=ENTITY, fingerprint=fingerprints)
         .join(members, on=["entity_id", IN_HISTORY], how="left", maintain_order="left")
         .join(earlier, on=["entity_id", "fingerprint"], how="left", maintain_order="left")
     )

@@ -53,6 +53,7 @@ class Explain(Section):
 
     lime: Explainer = "batch"
     anchors: Explainer = "batch"
+    max_unflagged: PositiveInt = Field(default=50_000, description="Rows that a run explains")
     lime_samples: Annotated[int, Field(ge=1000, le=1_000_000)] = 40_000
     picks: PositiveInt = Field(default=20, description="Rows that submodular pick chooses")
     precision: Annotated[float, Field(ge=0.5, lt=1)] = 0.95

@@ -46,8 +46,17 @@ class Run:
     is_demo: bool = False
 
 
-def write_run(warehouse: Warehouse, run: Run, tables: dict[str, pl.DataFrame]) -> None:
-    """`tables` hold the run's rows, without the columns that they share with the run."""
+def write_run(
+    warehouse: Warehouse,
+    run: Run,
+    tables: dict[str, pl.DataFrame],
+    *,
+    max_unflagged: int | None = None,
+) -> None:
+    """`tables` hold the run's rows, without the columns that they share with the run.
+
+    Every row needs reasons or, with `max_unflagged`, every flagged row and that many others.
+    """
     keys = {"task": run.task, "run_id": run.run_id, "as_of": run.as_of, "model_id": run.model_id}
     has_list = run.status in {"succeeded", "replayed"}
     with warehouse.transaction():
@@ -60,7 +69,7 @@ def write_run(warehouse: Warehouse, run: Run, tables: dict[str, pl.DataFrame]) -
             warehouse.insert(table, rows, **shared)
         if has_list:
             _remove_day(warehouse, run)
-            _verify(warehouse, run)
+            _verify(warehouse, run, max_unflagged)
 
 
 def _remove_day(warehouse: Warehouse, run: Run) -> None:
@@ -78,7 +87,7 @@ def _remove_day(warehouse: Warehouse, run: Run) -> None:
         )
 
 
-def _verify(warehouse: Warehouse, run: Run) -> None:
+def _verify(warehouse: Warehouse, run: Run, max_unflagged: int | None) -> None:
     whole_list = "scored.latest" if run.status == "succeeded" else "scores"
     [checks] = warehouse.rows(
         f"""
@@ -107,12 +116,16 @@ def _verify(warehouse: Warehouse, run: Run) -> None:
                 as "ranks without gaps",
             (select count(distinct rank) = count(rank) from whole_list) as "ranks without repeats",
             count(*) filter (entity_id in (from explained union select entity_id from unscored))
-                = $rows as "reasons that add up"
+                >= least($rows, $most::bigint + count(*) filter (
+                    flagged or entity_id in (select entity_id from unscored)
+                ))
+                as "reasons that add up"
         from scores
         """,
         task=run.task,
         run_id=run.run_id,
         rows=run.rows_scored,
+        most=max_unflagged,
         has_scores=run.base_rate is not None,
     )
     if missing := [name for name, holds in checks.items() if not holds]:

@@ -111,11 +111,16 @@ class TaskData:
     def mistake(self, setting: str, problem: str) -> PorchlightError:
         return _mistake(self.name, setting, problem)
 
-    def cohort(self, columns: Iterable[str]) -> pl.DataFrame:
-        """The rows to score tonight."""
-        rows = self.warehouse.frame(
-            f"{self._select(columns, where=self.task.cohort)} order by {DAY}, {ENTITY}"
-        )
+    def cohort(self, columns: Iterable[str], *, among: pl.Series | None = None) -> pl.DataFrame:
+        """The rows to score tonight, or only those of these entities."""
+        sql, order = self._select(columns, where=self.task.cohort), f"order by {DAY}, {ENTITY}"
+        if among is None:
+            rows = self.warehouse.frame(f"{sql} {order}")
+        else:
+            with self.warehouse.view("wanted", among.to_frame(ENTITY)):
+                rows = self.warehouse.frame(
+                    f"from ({sql}) semi join wanted using ({ENTITY}) {order}"
+                )
         if rows[ENTITY].has_nulls() or rows[ENTITY].is_duplicated().any():
             raise self.mistake("cohort", f"it must select one row per {self.task.keys.entity}.")
         return rows
