@@ -10,6 +10,7 @@ import argparse
 import json
 import sys
 import time
+from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -23,10 +24,10 @@ SIZES = {
     "papers": (6500, 281_000, 350),
     "tenfold": (65_000, 2_810_000, 3500),
 }
-QUESTIONS, HOURLY_ALERTS, SLOWEST_MODELS = 900, 50, 8
-HOURLY = "score load alerts hour.csv && score run --build -t alert_found -t alert_referral"
+QUESTIONS, HOURS, HOURLY_ALERTS, SLOWEST_MODELS = 900, 3, 50, 8
+HOURLY = "score load alerts hour_{}.csv && score run --build -t alert_found -t alert_referral"
 STEPS = {
-    "Load HIFIS": "score load hifis hifis.csv",
+    "Load HIFIS": "score load hifis hifis.csv --through 2024-12-30",
     "Load alerts": "score load alerts alerts.csv",
     "Load weather": "score load weather weather.csv",
     "Load a survey": "score load survey intake.csv --layout intake.yml",
@@ -34,8 +35,9 @@ STEPS = {
     "Backtest": "score backtest",
     "Train": None,
     "First run": "score run",
+    "Load the next day": "score load hifis hifis.csv && score load alerts day.csv",
     "A night without training": "dbt build && score run",
-    "An hour with 50 more alerts": HOURLY,
+    **{f"Hour {hour + 1}, with 50 more alerts": HOURLY.format(hour) for hour in range(HOURS)},
     "Explain": "score explain alert_found {last_alert}",
     "Publish": "score publish",
     "Report": "score report",
@@ -90,7 +92,7 @@ def time_commands(folder: Path, size: str, skipped: list[str]) -> None:
     unit = apart(lime_row)
     measure("score init .", folder)
     apart(synthetic.write_shelter, folder, clients)
-    apart(synthetic.write_alerts, folder, alerts, HOURLY_ALERTS)
+    apart(partial(synthetic.write_alerts, hours=HOURS, hourly=HOURLY_ALERTS), folder, alerts)
     apart(synthetic.write_survey, folder, respondents, QUESTIONS)
     steps = STEPS | {"Train": keep_first_candidates(folder)}
     if size == "small":

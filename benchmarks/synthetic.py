@@ -1,5 +1,7 @@
 """Seeded inputs at any size. Their seeds and shapes are not those of the demo or the tests."""
 
+from datetime import datetime, timedelta
+from itertools import pairwise
 from pathlib import Path
 
 import numpy as np
@@ -59,11 +61,19 @@ def alerts(size: int, *, regions: int = 1) -> pl.DataFrame:
     )
 
 
-def write_alerts(folder: Path, size: int, later: int) -> None:
-    """alerts.csv, and the `later` alerts that follow it in hour.csv."""
-    rows = alerts(size + later, regions=max(1, size // 281_000))
-    rows[:size].write_csv(folder / "alerts.csv", datetime_format="%Y-%m-%d %H:%M")
-    rows[size:].write_csv(folder / "hour.csv", datetime_format="%Y-%m-%d %H:%M")
+def write_alerts(folder: Path, size: int, *, hours: int, hourly: int) -> None:
+    """alerts.csv, then what the next day opens and closes in day.csv, then hour_0.csv and so on."""
+    rows = alerts(size + hours * hourly, regions=max(1, size // 281_000))
+    ends = rows["opened_at"][size - 1 :: hourly].to_list()
+    ends = [datetime.min, ends[0] - timedelta(days=1), *ends]
+    names = ["alerts", "day", *(f"hour_{hour}" for hour in range(hours))]
+    for name, (start, end) in zip(names, pairwise(ends), strict=True):
+        known = rows.filter(pl.col("opened_at") <= end).with_columns(
+            pl.when(pl.col("closed_at") <= end).then(pl.col("closed_at", "outcome"))
+        )
+        known.filter(pl.max_horizontal("opened_at", "closed_at") > start).write_csv(
+            folder / f"{name}.csv", datetime_format="%Y-%m-%d %H:%M"
+        )
     days = pl.date_range(rows["opened_at"][0].date(), rows["opened_at"][-1].date(), eager=True)
     warmth = 11 - 7 * np.cos(np.arange(len(days)) / 58.1)
     weather = {
