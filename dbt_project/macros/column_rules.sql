@@ -1,28 +1,35 @@
 {#
-    What the YAML says about each table's columns, as a `values` list for features.catalog.
+    What the YAML says about each table's columns, as rows for features.catalog.
     A rule names one column, or a family of them by pattern. Of those that fit, the first wins.
+    They travel as JSON, since DuckDB binds a long `values` list anew for every query of the view.
 #}
 {% macro column_rules() %}
     {% set sources = graph.sources.values() | list if execute else [] %}
-    values
-    (null, null, null, null, null, null, null, null, null, null, null)
-    {%- for node in porchlight.project_models() + sources %}
+    {% set fields = ['name', 'pattern', 'role', 'group', 'description', 'phrase', 'is_dated', 'is_questionnaire'] %}
+    {% set rows = [] %}
+    {% for node in porchlight.project_models() + sources %}
         {%- for rule in porchlight.rules_of(node) %}
-    , (
-        {{ porchlight.text_literal(node.schema) }},
-        {{ porchlight.text_literal(node.get('alias', node.name)) }},
-        {{ loop.index }},
-        {{ porchlight.text_literal(rule.get('name')) }},
-        {{ porchlight.text_literal(rule.get('pattern')) }},
-        {{ porchlight.text_literal(rule.get('role')) }},
-        {{ porchlight.text_literal(rule.get('group')) }},
-        {{ porchlight.text_literal(rule.get('description')) }},
-        {{ porchlight.text_literal(rule.get('phrase')) }},
-        {{ rule.get('is_dated', true) }},
-        {{ rule.get('is_questionnaire', false) }}
-    )
+            {%- do rows.append(dict(
+                rule | items | selectattr(0, 'in', fields), table=[node.schema, node.get('alias', node.name)], priority=loop.index
+            )) %}
         {%- endfor %}
     {%- endfor %}
+    select
+        written.table[1] as table_schema,
+        written.table[2] as table_name,
+        written.priority,
+        written.name as column_name,
+        written.pattern,
+        written.role as column_role,
+        written.group as feature_group,
+        trim(written.description, e' \n') as description,
+        trim(written.phrase, e' \n') as phrase,
+        coalesce(written.is_dated, true) as is_dated,
+        coalesce(written.is_questionnaire, false) as is_questionnaire
+    from unnest(from_json({{ porchlight.text_literal(tojson(rows)) }}, '[{
+        "table": ["text"], "priority": "int", "name": "text", "pattern": "text", "role": "text",
+        "group": "text", "description": "text", "phrase": "text", "is_dated": "bool", "is_questionnaire": "bool"
+    }]')) as listed (written)
 {% endmacro %}
 
 {# A table's own columns, then its families, then the rules of the models that it inherits. #}

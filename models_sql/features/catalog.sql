@@ -3,10 +3,7 @@
 
 with
 
-written_rules (
-    table_schema, table_name, priority, column_name, pattern,
-    column_role, feature_group, description, phrase, is_dated, is_questionnaire
-) as (
+written_rules as (
     {{ porchlight.column_rules() }}
 ),
 
