@@ -19,6 +19,7 @@ from unittest.mock import patch
 
 import numpy as np
 import shap
+from anchor.anchor_base import AnchorBaseBeam
 from anchor_check import independent_precision
 from explanation_cases import TASKS, Case, make_workspaces
 from measuring import record
@@ -92,7 +93,7 @@ def lime_figures(case, model, options):
         for left_out, run in enumerate(runs):
             average = np.delete(runs, left_out, axis=0).mean(axis=0)
             errors.append([lime_errors(each, average) for each in (weights, listed(run))])
-        if sum(times) > options.seconds / 2:
+        if sum(times) > options.lime_seconds:
             break
     of_list, of_weights = np.mean(errors, axis=0).T
     return {
@@ -106,31 +107,45 @@ def lime_figures(case, model, options):
     }
 
 
+def package_anchors(model, rows, cutoff, seconds):
+    """Its rules, the seconds of its search alone, and its own estimates of their precision."""
+    anchors, times, claims, search = [], [], [], AnchorBaseBeam.anchor_beam
+
+    def noted_search(*arguments, **options):
+        found, took = timed(search, *arguments, **options)
+        times.append(took)
+        claims.append([found["all_precision"], *found["precision"]][-1])
+        return found
+
+    with patch.object(AnchorBaseBeam, "anchor_beam", noted_search), stopped_after(seconds):
+        for index in range(len(rows)):
+            anchors += find_anchors(model, rows[index], cutoff, settings=Explain(anchors="package"))
+    return anchors, times[: len(anchors)], claims[: len(anchors)]
+
+
 def anchor_figures(case, model, options):
     rows = model.prepare(case.cohort)
     output, eligible = model.output(rows), rows[ELIGIBLE].to_numpy()
     flagged = ranking.flag(case.task.flag, ranking.rank(output, eligible), output, 0)
     cutoff = Cutoff.of_list(output[eligible], flagged[eligible])
     rows = rows.filter(flagged).sample(fraction=1, shuffle=True, seed=0)
-    find_anchors(model, rows[:2], cutoff)
+    find_anchors(model, rows[:10], cutoff)
     ours, seconds = timed(find_anchors, model, rows, cutoff)
+    theirs, times, claims = package_anchors(model, rows, cutoff, options.seconds)
+    each, over = (np.mean(times), "") if theirs else (options.seconds, "over ")
 
-    theirs, spent, package = [], 0, Explain(anchors="package")
-    with stopped_after(options.seconds):
-        for index in range(len(rows)):
-            found, took = timed(find_anchors, model, rows[index], cutoff, settings=package)
-            theirs, spent = theirs + found, spent + took
-    each = spent / len(theirs) if theirs else options.seconds
-    over = "" if theirs else "over "
-    met = [independent_precision(model, anchor, cutoff) for anchor in ours if anchor.is_met]
+    measured = {anchor.rule_sql: anchor for anchor in (*ours[: len(theirs)], *theirs)} | {
+        anchor.rule_sql: anchor for anchor in ours if anchor.is_met
+    }
+    precision = {sql: independent_precision(model, a, cutoff) for sql, a in measured.items()}
+    met = [precision[anchor.rule_sql] for anchor in ours if anchor.is_met]
 
     def quality(anchors):
-        holds = np.array([independent_precision(model, a, cutoff) for a in anchors]) >= 0.95
-        coverage = np.array([anchor.coverage for anchor in anchors])
-        return f"{holds.sum()}", f"{coverage.mean():.3f}", f"{(coverage * holds).mean():.3f}"
+        precisions = np.array([precision[anchor.rule_sql] for anchor in anchors])
+        coverage = np.mean([anchor.coverage for anchor in anchors])
+        return f"{(precisions >= 0.95).sum()}", f"{precisions.mean():.2f}", f"{coverage:.3f}"
 
     pairs = zip(quality(ours[: len(theirs)]), quality(theirs), strict=True) if theirs else [()] * 3
-    reached, coverage, held_coverage = map(" / ".join, pairs)
     return {
         "Anchors (ours / theirs)": case.label(model),
         "Met": f"{len(met)} of {len(rows)}",
@@ -138,9 +153,8 @@ def anchor_figures(case, model, options):
         "Seconds a row": f"{seconds / len(rows):.3f} / {over}{each:.1f}",
         "Faster (30x)": f"{over}{each * len(rows) / seconds:,.0f}x",
         "Rows compared": len(theirs),
-        "Reach 0.95": reached,
-        "Coverage": coverage,
-        "Coverage, misses as 0": held_coverage,
+        **dict(zip(["Reach 0.95", "Precision", "Coverage"], map(" / ".join, pairs), strict=True)),
+        "Its own estimate": f"{np.mean(claims):.2f}" if theirs else "",
     }
 
 
@@ -211,6 +225,7 @@ def main():
     parser.add_argument("workspaces", nargs="*", type=Path, help="built, with alerts and shelters")
     parser.add_argument("--rows", type=int, default=5000, help="for LIME; memory takes 20 times it")
     parser.add_argument("--seconds", type=float, default=25, help="for anchor-exp on each model")
+    parser.add_argument("--lime-seconds", type=float, default=45, help="for lime on each model")
     parser.add_argument("--jobs", type=int, default=2)
     options = parser.parse_args()
     os.environ.update(OMP_NUM_THREADS="1", OPENBLAS_NUM_THREADS="1", POLARS_MAX_THREADS="1")

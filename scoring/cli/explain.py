@@ -130,7 +130,8 @@ def _verdict(anchor: "Row") -> str:
     if anchor["status"] != "met":
         return (
             f"No short rule explains why it {decision}. "
-            f"The closest held for only {anchor['precision']:.1%} of samples."
+            f"A near miss covers {anchor['coverage']:.1%} of past rows, "
+            f"and held for only {anchor['precision']:.1%} of samples."
         )
     if anchor["rule"] is None:
         return "Its rule is withheld, because it quotes a column that is now private."

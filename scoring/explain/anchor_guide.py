@@ -1,9 +1,11 @@
 """A cheap additive copy of the model, which tells the anchor search what is worth testing."""
 
 from dataclasses import dataclass
-from functools import lru_cache
+from itertools import chain, pairwise
 
 import numpy as np
+from numba import njit
+from scipy.special import expit
 
 from scoring.arrays import Booleans, Floats, Integers
 from scoring.explain.draws import draw, fit_additive
@@ -12,100 +14,149 @@ from scoring.explain.variables import QUARTILES, Mixer, Variable, bins_of
 
 _DRAWS = 10_000
 _MAX_VARIABLES = 40
-_SEARCH_TRIALS = 400
+_TRIALS, _QUICK_TRIALS = 1024, 256
 _MAX_UNEXPLAINED = 0.25
+_LEAST_FLAGGED = 0.5
 # Cuts are shared out among the variables, so a model with few gets fine ones.
 _CUTS = 600
-_TAILS = np.array([0.005, 0.015, 0.985, 0.995])
+# Evenly spaced in log odds, so that a narrow condition can be made a little narrower.
+_TAILS = expit(np.linspace(-7, 7, 57))
+# A narrower condition must promise this much more, as a share of the output's spread.
+_LEAST_GAIN = 0.002
 
 
 @dataclass(frozen=True)
 class Options:
-    """The conditions that one row meets."""
+    """Conditions that one row meets, as their places in the guide."""
 
-    spans: list[Span]
-    variables: Integers
-    # The change that each is expected to make to each search trial's output.
-    shifts: Floats
-    # The training rows that meet each, as bits.
-    members: Integers
-    # True for those that reach no further than the row's own value.
-    is_tight: Booleans
+    # Each promises more than any wider one on its variable.
+    promising: Integers
+    # Each reaches as little past the row's own value as the cuts allow, on one side or both.
+    tight: Integers
 
 
 class Guide:
-    def __init__(self, mixer: Mixer, rng: np.random.Generator) -> None:
-        variables = mixer.rule_variables()
-        keys = [each.keys(mixer.sample) for each in variables]
-        donors, outputs = draw(mixer.matrix, variables, mixer.output, count=_DRAWS, rng=rng)
+    """Every condition that a rule may have, and what each is expected to do."""
+
+    def __init__(self, mixer: Mixer, cutoff: float, rng: np.random.Generator) -> None:
+        outputs = mixer.output(mixer.matrix)
         self.spread = float(outputs.std()) or 1.0
+        pool = _with_enough(outputs >= cutoff)
+        variables, bins, effects, self.is_faithful = _additive_copy(mixer, pool, rng)
+        self.space = space = Space(mixer, variables)
+        self.trials = Trials.draw(space, _TRIALS, rng)
+        self.quick_trials = self.trials.part(np.arange(_QUICK_TRIALS))
+        bins = np.take_along_axis(bins, space.order, axis=1)
+        effects = (np.take_along_axis(effects, bins, axis=1) / self.spread).astype(np.float32)
 
-        def effects_at(quantiles: list[Floats]) -> tuple[Integers, Floats, Floats, Floats]:
-            bins = np.array(
-                list(map(bins_of, keys, map(Variable.edges, variables, keys, quantiles)))
-            )
-            return bins, *fit_additive(np.array(list(map(np.take, bins, donors))), outputs)
+        self.spans = [span for at, each in enumerate(bins) for span in _spans(space, at, each)]
+        self.variables, starts, stops = np.fromiter(chain(*self.spans), int).reshape(-1, 3).T.copy()
+        # Each condition's expected change to each trial's output, in spreads.
+        self.shifts = np.empty((len(self.spans), _TRIALS), np.float32)
+        ranks = space.ranks.take(self.trials.rows, axis=1)
+        _fill_shifts(self.shifts, self.variables, starts, stops, effects, ranks, self.trials.shares)
+        self.members = _members(space, self.variables, starts, stops)
+        self.looseness = np.log((stops - starts) / space.size)
+        self.gains = self.shifts.mean(axis=1, dtype=float)
 
-        quantiles: list[Floats] = [np.array([*QUARTILES, 0.95])] * len(variables)
-        kept = np.arange(len(variables))
-        if len(kept) > _MAX_VARIABLES:
-            _, effects, counts, _ = effects_at(quantiles)
-            # A strong effect on few rows counts for more here than in the variance.
-            strength = (np.abs(effects) * counts**0.3).max(axis=1)
-            kept = np.argsort(-strength, kind="stable")[:_MAX_VARIABLES]
-        fine = np.linspace(0, 1, min(_CUTS // len(kept), 200) + 1)[1:-1]
-        for index in kept:
-            quantiles[index] = np.concatenate([fine, _TAILS])
-        bins, effects, _, residuals = effects_at(quantiles)
-        self.is_faithful = residuals.var() < _MAX_UNEXPLAINED * outputs.var()
+        is_number = np.array([each.is_number for each in variables])[self.variables]
+        present = (~np.isnan(space.ordered)).sum(axis=1)[self.variables]
+        is_open_below = is_number & (starts == 0) & (present > 0)
+        is_open_above = is_number & (stops >= present)
+        self._lows = np.where(is_open_below, -np.inf, space.ordered[self.variables, starts])
+        self._highs = np.where(is_open_above, np.inf, space.ordered[self.variables, stops - 1])
+        self._takes_missing = stops > present
+        self._shapes = 4 * self.variables + 2 * is_open_below + is_open_above
 
-        self.space = Space(mixer, [variables[index] for index in kept])
-        self.trials = Trials.draw(self.space, _SEARCH_TRIALS, rng)
-        bins = np.take_along_axis(bins[kept], self.space.order, axis=1)
-        self._effects = np.take_along_axis(effects[kept], bins, axis=1).astype(np.float32)
-        self._cuts = [np.flatnonzero(np.diff(each)) + 1 for each in bins]
-        self._present = (~np.isnan(self.space.ordered)).sum(axis=1)
-        self._describe = lru_cache(maxsize=20_000)(self._shift_and_members)
+    def options(self, keys: Floats, *, sign: int) -> Options:
+        """For a row with these values of the space's variables, whose output should move so."""
+        values = keys[self.variables]
+        is_within: Booleans = (self._lows <= values) & (values <= self._highs)
+        met = np.flatnonzero(is_within | (np.isnan(values) & self._takes_missing))
+        # The offset restarts the running best at each variable, whose conditions get narrower.
+        floors = 1e6 * self.variables[met]
+        gains = np.floor(sign * self.gains[met] / _LEAST_GAIN) + floors
+        best = np.maximum(np.append(-1, np.maximum.accumulate(gains)[:-1]), floors)
+        lasts = np.unique(self._shapes[met[::-1]], return_index=True)[1]
+        return Options(met[gains > best], met[::-1][lasts])
 
-    def options(self, keys: Floats) -> Options | None:
-        """For a row with these values of the space's variables."""
-        is_tight: dict[Span, bool] = {}
-        for variable, key in enumerate(keys):
-            tight, loose = self._spans(variable, key)
-            is_tight |= dict.fromkeys(loose, False) | dict.fromkeys(tight, True)
-        spans = [span for span in is_tight if 0 < span.stop - span.start < self.space.size]
-        if not spans:
-            return None
-        shifts, members = zip(*map(self._describe, spans), strict=True)
-        return Options(
-            spans,
-            np.array([span.variable for span in spans]),
-            np.array(shifts),
-            np.array(members),
-            np.array([is_tight[span] for span in spans]),
-        )
 
-    def _spans(self, variable: int, key: float) -> tuple[list[Span], list[Span]]:
-        if (own := self.space.around(variable, key)) is None:
-            return [], []
-        if np.isnan(key) or not self.space.variables[variable].is_number:
-            return [own], []
-        first, last, present = own.start, own.stop, int(self._present[variable])
-        cuts = self._cuts[variable].tolist()
-        starts = [first, *(cut for cut in reversed(cuts) if cut < first)]
-        stops = [last, *(cut for cut in cuts if last < cut < present)]
-        above = [Span(variable, start, present) for start in starts]
-        below = [Span(variable, 0, stop) for stop in stops]
-        around = [
-            Span(variable, starts[step], stops[step])
-            for step in (0, 1, 2, 4, 8, 16, 32)
-            if step < min(len(starts), len(stops))
-        ]
-        return [above[0], below[0], around[0]], [*above[1:], *below[1:], *around[1:]]
+def _with_enough(is_flagged: Booleans) -> Integers:
+    """Every row, with flagged ones repeated, so that a short list's far tail is learned too."""
+    flagged = np.flatnonzero(is_flagged)
+    missing = max(int(_LEAST_FLAGGED * len(is_flagged)) - len(flagged), 0) if len(flagged) else 0
+    return np.append(np.arange(len(is_flagged)), np.resize(flagged, missing))
 
-    def _shift_and_members(self, span: Span) -> tuple[Floats, Integers]:
-        space, effects = self.space, self._effects[span.variable]
-        before = effects[space.ranks[span.variable, self.trials.rows]]
-        bits = np.packbits(space.meets(span))
-        words = np.concatenate([bits, np.zeros(-len(bits) % 8, np.uint8)]).view(np.uint64)
-        return effects[space.ranks_within(span, self.trials)] - before, words
+
+def _additive_copy(
+    mixer: Mixer, pool: Integers, rng: np.random.Generator
+) -> tuple[list[Variable], Integers, Floats, bool]:
+    """The strongest variables, each sampled row's bins, their effects, and whether those fit."""
+    variables = mixer.rule_variables()
+    keys = [each.keys(mixer.sample) for each in variables]
+    donors, outputs = draw(mixer.matrix[pool], variables, mixer.output, count=_DRAWS, rng=rng)
+    donors = pool[donors]
+
+    def effects_at(edges: list[Floats]) -> tuple[Integers, Floats, Floats, Floats]:
+        bins = np.array(list(map(bins_of, keys, edges)))
+        return bins, *fit_additive(np.array(list(map(np.take, bins, donors))), outputs)
+
+    edges = [each.edges(own, [*QUARTILES, 0.95]) for each, own in zip(variables, keys, strict=True)]
+    kept = np.arange(len(variables))
+    if len(kept) > _MAX_VARIABLES:
+        _, effects, counts, _ = effects_at(edges)
+        # A strong effect on few rows counts for more here than in the variance.
+        strength = (np.abs(effects) * counts**0.3).max(axis=1)
+        kept = np.argsort(-strength, kind="stable")[:_MAX_VARIABLES]
+    fine = np.linspace(0, 1, min(_CUTS // len(kept), 180) + 1)[1:-1]
+    for index in kept:
+        edges[index] = variables[index].edges(keys[index], np.concatenate([fine, _TAILS]))
+    bins, effects, _, residuals = effects_at(edges)
+    is_faithful = bool(residuals.var() < _MAX_UNEXPLAINED * outputs.var())
+    return [variables[index] for index in kept], bins[kept], effects[kept], is_faithful
+
+
+def _spans(space: Space, variable: int, ordered_bins: Integers) -> list[Span]:
+    """The conditions on one variable, from the widest."""
+    limits = [0, *(np.flatnonzero(np.diff(ordered_bins)) + 1).tolist(), space.size]
+    pairs = set(pairwise(limits))
+    if space.variables[variable].is_number:
+        present = int((~np.isnan(space.ordered[variable])).sum())
+        limits = [each for each in limits if each <= present]
+        pairs |= {(0, each) for each in limits}
+        pairs |= {(each, stop) for each in limits for stop in (present, space.size)}
+        for half in (1, 2, 4, 8, 16, 32):
+            pairs |= set(zip(limits[::half], limits[2 * half :: half], strict=False))
+    spans = [Span(variable, *pair) for pair in pairs if 0 < pair[1] - pair[0] < space.size]
+    if not space.variables[variable].is_number:
+        spans = list(filter(space.condition, spans))
+    return sorted(spans, key=lambda span: (span.start - span.stop, span.start))
+
+
+def _members(space: Space, variables: Integers, starts: Integers, stops: Integers) -> Integers:
+    """The training rows that meet each condition, as bits."""
+    members = np.empty((len(variables), -(-space.size // 64)), np.uint64)
+    for variable, rows in enumerate(space.order):
+        below = np.zeros((space.size + 1, members.shape[1]), np.uint64)
+        below[np.arange(space.size) + 1, rows // 64] = np.uint64(1) << (rows % 64).astype(np.uint64)
+        below, own = below.cumsum(axis=0), variables == variable
+        members[own] = below[stops[own]] - below[starts[own]]
+    return members
+
+
+@njit(cache=True)
+def _fill_shifts(
+    shifts: np.ndarray,
+    variables: Integers,
+    starts: Integers,
+    stops: Integers,
+    effects: np.ndarray,
+    ranks: Integers,
+    shares: Floats,
+) -> None:
+    for at in range(len(shifts)):
+        variable, start, stop = variables[at], starts[at], stops[at]
+        for trial in range(shifts.shape[1]):
+            rank, drawn = ranks[variable, trial], int(shares[variable, trial] * (stop - start))
+            change = effects[variable, start + drawn] - effects[variable, rank]
+            shifts[at, trial] = change * ((rank < start) | (stop <= rank))

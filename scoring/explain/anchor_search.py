@@ -1,166 +1,168 @@
-"""The search for one row's anchor: grow a rule until it holds, widen it, then check it.
+"""The search for one row's anchor: grow a rule until it holds, then widen it.
 
-The guide only proposes. Every step is tested on the model itself. A search yields the tests
-that it needs and is sent their outputs, so that many searches can share each call of the model.
+The guide only proposes. Every step is tested on the model itself.
 """
 
-from collections.abc import Generator
-from dataclasses import dataclass
-from itertools import islice
-from typing import TypeVar
+import math
+from itertools import combinations
 
 import numpy as np
 
 from scoring.arrays import Floats
-from scoring.explain.anchor_guide import Guide, Options
+from scoring.explain.anchor_guide import Guide
 from scoring.explain.anchor_moves import Attempt, Chosen, Moves
+from scoring.explain.anchor_sweep import TIE, losses
+from scoring.explain.anchor_tester import Steps
 from scoring.explain.decision import Cutoff
 from scoring.explain.perturbation import Spans, Trials
+from scoring.settings.tasks import Explain
 
-Result = TypeVar("Result")
-Test = tuple[Spans, Trials]
-Steps = Generator[list[Test], list[Floats], Result]
-
-_SCREENING_TRIALS = 32
+# Trials that choose a condition to add, and one to drop.
+_ADDING_TRIALS, _DROPPING_TRIALS = 32, 96
 _SPARE_STEPS = 6
-_WIDENINGS = 4
+_SETBACKS = 2
+_WIDENINGS = 5
 # A full rule that misses this often is not worth more calls of the model.
-_HOPELESS = 0.5
-# As a share of the spread of the model's output.
-_FORESEEN = 0.4
-# A rule that cannot hold gives up this much precision to be wider.
-_SLACK = 0.02
-
-
-@dataclass(frozen=True)
-class Goal:
-    cutoff: Cutoff
-    precision: float
-    max_conditions: int
-    guide: Guide
-    # Further trials, which choose among a search's last few rules.
-    check: Trials
+_HOPELESS = 0.6
+# In spreads of the output.
+_FORESEEN = 0.2
+# As shares of the misses allowed. The search aims under them, since it flatters its own trials.
+_GROWN, _AIMED, _HOLDING = 0.5, 0.75, 0.85
+_WORTH_JUDGING, _REPAIRABLE = 1.2, 2.0
 
 
 class Search:
-    def __init__(self, goal: Goal, options: Options, *, flagged: bool) -> None:
-        self.goal, self.flagged = goal, flagged
-        self.scale = (1 if flagged else -1) / goal.guide.spread
-        tie_misses = 1 - goal.cutoff.agreement(np.array([goal.cutoff.output]), flagged=flagged)
-        self.moves = Moves(options, scale=self.scale, tie_misses=tie_misses)
+    def __init__(
+        self, guide: Guide, cutoff: Cutoff, settings: Explain, keys: Floats, *, flagged: bool
+    ) -> None:
+        self.guide, self.cutoff, self.sign = guide, cutoff, 1 if flagged else -1
+        self.allowed, self.most = 1 - settings.precision, settings.max_conditions
+        self.near_miss_rows = math.ceil(settings.near_miss_coverage * guide.space.size)
+        self.tie_misses = 1 - cutoff.agreement(np.array([cutoff.output]), flagged=flagged)
+        self.moves = Moves(guide, keys, sign=self.sign, tie_misses=self.tie_misses, most=self.most)
 
-    def run(self) -> Steps[Spans]:
-        """The widest rule found that holds, or else the closest."""
-        goal, moves, allowed = self.goal, self.moves, 1 - self.goal.precision
-        rule: Chosen = ()
-        [margins] = yield from self._margins([rule], goal.guide.trials)
-        # The search aims above the target, since it flatters its own trials.
-        limits = (0.6 * allowed, 0.1 * allowed)
-        if goal.guide.is_faithful:
-            sketch, expected = moves.sketch(margins, limits[0], most=goal.max_conditions)
-            [outcome] = yield from self._margins([sketch], goal.guide.trials)
-            # Where the guide foresaw the outcome, growing on the model would find much the same.
-            was_foreseen = np.abs(outcome - expected).mean() < _FORESEEN
-            if (misses := float(moves.misses(outcome))) > _HOPELESS:
-                return self._spans(sketch)
-            if misses > 3 * allowed and (was_foreseen or (yield from self._is_beyond_help(sketch))):
-                return self._spans((yield from self._closest(sketch, outcome)))
-            if was_foreseen or misses <= 1.5 * allowed:
-                rule, margins = sketch, outcome
-        for limit in limits:
-            rule, margins = yield from self._grow(rule, margins, limit)
-            if (misses := float(moves.misses(margins))) > 1.5 * allowed:
-                return self._spans((yield from self._closest(rule, margins)))
-            widest = yield from self._widen(rule, margins, max(limit, misses))
-            for each in dict.fromkeys([*widest[:2], rule]):
-                [checked] = yield from self._margins([each], goal.check)
-                # A rule that only scrapes through could well fail on other samples.
-                if moves.misses(checked) <= 0.8 * allowed:
-                    return self._spans(each)
-        return self._spans(rule)
+    def holding_rules(self) -> Steps[list[Spans]]:
+        """The widest rule found that seems to hold, and then safer ones. There may be none."""
+        moves, quick = self.moves, self.guide.quick_trials
+        empty = yield from self._tested((), quick)
+        sketch = moves.most_precise(empty, _GROWN * self.allowed)
+        if self.guide.is_faithful and moves.misses(sketch.margins) > _HOPELESS:
+            return []
+        first = yield from self._tested(sketch.rule, quick)
+        if (yield from self._is_beyond_help(first, sketch)):
+            return []
+        grown = yield from self._grow(first, quick)
+        if moves.misses(grown.margins) > _REPAIRABLE * self.allowed:
+            return []
+        grown = yield from self._tested(grown.rule, self.guide.trials)
+        if not self._holds(grown):
+            grown = yield from self._grow(grown, self.guide.trials)
+        tested = yield from self._widen(grown)
+        safest = min(tested, key=lambda each: moves.misses(each.margins))
+        if moves.misses(safest.margins) > _WORTH_JUDGING * self.allowed:
+            return []
+        ranked = self._from_widest(tested) or [safest]
+        widest = yield from self._shorten(ranked[0])
+        safer = [
+            each for each in ranked if moves.misses(each.margins) < moves.misses(widest.margins)
+        ]
+        return list(dict.fromkeys(self._spans(each.rule) for each in [widest, *safer[:1], safest]))
 
-    def _is_beyond_help(self, rule: Chosen) -> Steps[bool]:
-        """Whether it would hardly hold even with a condition on every variable."""
-        [margins] = yield from self._margins([self.moves.strictest(rule)], self.goal.guide.trials)
-        return bool(self.moves.misses(margins) > 1 - self.goal.precision)
+    def near_miss(self) -> Steps[Spans]:
+        """The most precise rule found that covers enough rows to say something about a group."""
+        empty = yield from self._tested((), self.guide.quick_trials)
+        return self._spans(self.moves.most_precise_covering(empty, self.near_miss_rows).rule)
 
-    def _grow(self, rule: Chosen, margins: Floats, limit: float) -> Steps[Attempt]:
-        goal, moves = self.goal, self.moves
-        is_untried = np.ones(len(moves.variables), dtype=bool)
-        setbacks = 0
-        for step in range(goal.max_conditions + _SPARE_STEPS):
-            misses = moves.misses(margins)
-            is_full = len(rule) >= goal.max_conditions
-            if misses <= limit or setbacks > 2 or (is_full and misses > _HOPELESS):
+    def _is_beyond_help(self, first: Attempt, expected: Attempt) -> Steps[bool]:
+        """Whether growing it on the model itself would be a waste."""
+        moves = self.moves
+        if moves.misses(first.margins) <= _REPAIRABLE * self.allowed:
+            return False
+        was_foreseen = np.abs(first.margins - expected.margins).mean() < _FORESEEN
+        if was_foreseen and len(first.rule) == self.most:
+            corrected = moves.most_precise(first, 0)
+            return moves.misses(corrected.margins) > _REPAIRABLE * self.allowed
+        strictest = yield from self._tested(moves.strictest(first.rule), self.guide.quick_trials)
+        return moves.misses(strictest.margins) > _REPAIRABLE * self.allowed
+
+    def _grow(self, best: Attempt, trials: Trials) -> Steps[Attempt]:
+        """Add the condition that helps most. A full rule then drops the one that helps least."""
+        moves, setbacks = self.moves, 0
+        tried: list[int] = []
+        for _ in range(self.most - len(best.rule) + _SPARE_STEPS):
+            misses, is_full = moves.misses(best.margins), len(best.rule) >= self.most
+            is_stuck = setbacks >= _SETBACKS or (is_full and misses > _HOPELESS)
+            if misses <= _GROWN * self.allowed or is_stuck:
                 break
-            # A full rule takes turns to swap its weakest condition, and to tighten one.
-            base, expected, is_open = rule, margins, is_untried
-            if is_full and step % 2:
-                is_open = is_open & np.isin(moves.variables, moves.variables[list(rule)])
-            elif is_full:
-                base, expected = moves.without_weakest(rule, margins)
-            if not (proposed := moves.proposals(base, expected, is_open)):
+            if not (proposed := moves.proposals(best, tried)):
                 break
-            rules = [moves.adding(base, option) for option in proposed]
-            best = yield from self._screen(rules, margins)
-            is_untried[proposed[best]] = False
-            [grown] = yield from self._margins([rules[best]], goal.guide.trials)
-            if moves.loss(grown) < moves.loss(margins):
-                rule, margins = rules[best], grown
+            tried.append((yield from self._most_helpful(proposed, best)))
+            grown = yield from self._tested(moves.adding(best.rule, tried[-1]), trials)
+            if len(grown.rule) > self.most:
+                rules = list(combinations(grown.rule, self.most))
+                shorter = rules[(yield from self._best(rules, grown, _DROPPING_TRIALS))]
+                grown = yield from self._tested(shorter, trials)
+            if losses(np.array([best.margins, grown.margins])).argmin():
+                best = grown
             else:
                 setbacks += 1
-        return rule, margins
+        return best
 
-    def _screen(self, rules: list[Chosen], margins: Floats) -> Steps[int]:
-        """The rule that does best on a few of the trials that miss now."""
-        moves = self.moves
-        missed = np.flatnonzero(margins <= 0 if moves.tie_misses else margins < 0)
-        few = self.goal.guide.trials.part(missed[:_SCREENING_TRIALS])
-        loss = moves.loss(np.array((yield from self._margins(rules, few))))
-        coverage = np.array([moves.log_coverage(each, None) for each in rules])
-        return int(moves.cost(loss * len(missed) / len(margins), coverage).argmin())
-
-    def _closest(self, rule: Chosen, margins: Floats) -> Steps[Chosen]:
-        """A rule that cannot hold, without the tightness that hardly helps it."""
-        moves = self.moves
-        limit = float(moves.misses(margins)) + _SLACK
-        steps = moves.widenings(rule, margins, limit, np.ones(len(moves.variables), dtype=bool))
-        wider = [rule, *(each for each, _ in islice(steps, len(rule)))][-1]
-        [outcome] = yield from self._margins([wider], self.goal.guide.trials)
-        return wider if moves.misses(outcome) <= limit + _SLACK else rule
-
-    def _widen(self, rule: Chosen, margins: Floats, limit: float) -> Steps[list[Chosen]]:
-        """Rules that miss no more than `limit` of the search trials, from the widest."""
-        moves, holding = self.moves, {rule: margins}
-        is_trusted = np.ones(len(moves.variables), dtype=bool)
+    def _widen(self, latest: Attempt) -> Steps[list[Attempt]]:
+        """Every rule tested. Each test corrects the guide for the next."""
+        moves, tested = self.moves, {latest.rule: latest}
+        kept: list[int] = []
+        limit = aim = _AIMED * self.allowed
         for _ in range(_WIDENINGS):
-            start = moves.strengthened(rule, margins, most=self.goal.max_conditions)
-            if not (path := [each for each, _ in moves.widenings(*start, limit, is_trusted)]):
+            start, rule = latest, moves.widest(latest, limit, kept=kept).rule
+            if rule in tested:
                 break
-            stops = list(dict.fromkeys([path[(len(path) - 1) // 2], path[-1]]))
-            tested = yield from self._margins(stops, self.goal.guide.trials)
-            for stop, outcome in zip(stops, tested, strict=True):
-                if moves.misses(outcome) > limit:
-                    is_trusted[list(set(stop) - set(rule))] = False
-                    break
-                rule, margins = stop, holding.setdefault(stop, outcome)
-        ranked = sorted(holding, key=lambda each: (-moves.log_coverage(each, None), len(each)))
-        return [(yield from self._shorten(ranked[0], holding[ranked[0]], limit)), *ranked[1:]]
+            latest = tested[rule] = yield from self._tested(rule, self.guide.trials)
+            # Where the guide proves too hopeful, the next rule aims further under the target.
+            misses = moves.misses(latest.margins)
+            limit = min(aim, limit * float(np.clip(aim / (misses + 1e-9), 0.7, 1.3)))
+            lost = [each for each in start.rule if each not in rule]
+            if lost and misses > _REPAIRABLE * self.allowed:
+                # One of these matters more than the guide can see.
+                kept.append((yield from self._most_helpful(lost, latest)))
+                latest = start
+        return list(tested.values())
 
-    def _shorten(self, rule: Chosen, margins: Floats, limit: float) -> Steps[Chosen]:
-        while rule:
-            shorter, _ = self.moves.without_weakest(rule, margins)
-            [margins] = yield from self._margins([shorter], self.goal.guide.trials)
-            if self.moves.misses(margins) > limit:
+    def _from_widest(self, tested: list[Attempt]) -> list[Attempt]:
+        holding = filter(self._holds, tested)
+        return sorted(holding, key=lambda each: (-self.moves.covered(each.rule), len(each.rule)))
+
+    def _holds(self, attempt: Attempt) -> bool:
+        return self.moves.misses(attempt.margins) <= _HOLDING * self.allowed
+
+    def _shorten(self, best: Attempt) -> Steps[Attempt]:
+        while best.rule:
+            shorter = yield from self._tested(
+                self.moves.without_weakest(best).rule, self.guide.trials
+            )
+            if not self._holds(shorter):
                 break
-            rule = shorter
-        return rule
+            best = shorter
+        return best
 
-    def _margins(self, rules: list[Chosen], trials: Trials) -> Steps[list[Floats]]:
-        """How far each trial's output is on the row's side of the cut-off."""
-        outputs = yield [(self._spans(rule), trials) for rule in rules]
-        cutoff = self.goal.cutoff.output
-        return [((each - cutoff) * self.scale).astype(np.float32) for each in outputs]
+    def _most_helpful(self, options: list[int], start: Attempt) -> Steps[int]:
+        rules = [self.moves.adding(start.rule, each) for each in options]
+        count = int(np.count_nonzero(start.margins <= TIE))
+        return options[(yield from self._best(rules, start, min(count, _ADDING_TRIALS)))]
+
+    def _best(self, rules: list[Chosen], like: Attempt, count: int) -> Steps[int]:
+        """Which does best on a few of the trials that a similar rule misses, or nearly misses."""
+        few = self.guide.trials.part(np.argsort(np.maximum(like.margins, 0), kind="stable")[:count])
+        outputs = yield [(self._spans(rule), few) for rule in rules]
+        return int(losses(self._margins(np.array(outputs))).argmin())
+
+    def _tested(self, rule: Chosen, trials: Trials) -> Steps[Attempt]:
+        [outputs] = yield [(self._spans(rule), trials)]
+        return Attempt(tuple(sorted(rule)), self._margins(outputs))
+
+    def _margins(self, outputs: Floats) -> Floats:
+        scale = self.sign / self.guide.spread
+        return ((outputs - self.cutoff.output) * scale).astype(np.float32)
 
     def _spans(self, rule: Chosen) -> Spans:
-        return tuple(sorted(self.moves.options.spans[each] for each in rule))
+        return tuple(sorted(self.guide.spans[each] for each in rule))

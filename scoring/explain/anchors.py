@@ -1,8 +1,9 @@
 """Anchors: short if-then rules under which the model's decision hardly ever changes."""
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cache
 from typing import Any
 
 import numpy as np
@@ -11,7 +12,8 @@ import polars as pl
 from scoring.arrays import Floats
 from scoring.console import track
 from scoring.explain.anchor_guide import Guide
-from scoring.explain.anchor_search import Goal, Search, Steps, Test
+from scoring.explain.anchor_search import Search
+from scoring.explain.anchor_tester import Steps, Tester
 from scoring.explain.decision import Cutoff
 from scoring.explain.perturbation import Space, Spans, Trials
 from scoring.explain.variables import Mixer
@@ -19,12 +21,10 @@ from scoring.explain.wording import Condition, rule_in_sql, rule_in_words
 from scoring.settings.tasks import Explain
 from scoring.train.model import Model
 
-FRESH_TRIALS = 2000
-_FEW_FRESH_TRIALS = 400
-_CLEAR_MISS = 0.08
-_CHECK_TRIALS = 1000
+# The first few settle most of the rules that miss.
+_FRESH_TRIALS = (400, 2000)
+_CLEAR_MISS = 0.04
 _SEARCHES_AT_ONCE = 32
-_MAX_REMEMBERED = 4000
 _DEFAULTS = Explain()
 
 
@@ -79,93 +79,61 @@ def find_anchors(
         return []
     mixer = Mixer(model)
     if math.isinf(cutoff.output) or not mixer.rule_variables():
-        space, rules = Space(mixer, []), [Spans()] * len(rows)
-    elif settings.anchors == "package":
+        judge = _Judge(Space(mixer, []), cutoff, settings.precision)
+        return judge.tester.finish([judge.anchor((), side) for side in flagged])
+    if settings.anchors == "package":
         from scoring.explain.packages import PackageAnchors
 
         package = PackageAnchors(mixer, cutoff, settings)
-        space, found = package.space, package.rules(rows, flagged)
-        rules = list(track(found, "Running anchor-exp", total=len(rows)))
-    else:
-        space, rules = _search(mixer, rows, flagged, cutoff, settings)
-    return _confirm(space, list(zip(rules, flagged, strict=True)), cutoff, settings.precision)
+        judge = _Judge(package.space, cutoff, settings.precision)
+        rules = track(package.rules(rows, flagged), "Running anchor-exp", total=len(rows))
+        return judge.tester.finish(list(map(judge.anchor, rules, flagged)))
+    return _search(mixer, rows, flagged, cutoff, settings)
 
 
 def _search(
     mixer: Mixer, rows: pl.DataFrame, flagged: Sequence[bool], cutoff: Cutoff, settings: Explain
-) -> tuple[Space, list[Spans]]:
-    rng = np.random.default_rng(mixer.model.seed)
-    guide = Guide(mixer, rng)
-    space, check = guide.space, Trials.draw(guide.space, _CHECK_TRIALS, rng)
-    goal = Goal(cutoff, settings.precision, settings.max_conditions, guide, check)
+) -> list[Anchor]:
+    guide = Guide(mixer, cutoff.output, np.random.default_rng(mixer.model.seed))
+    judge = _Judge(guide.space, cutoff, settings.precision, [guide.trials, guide.quick_trials])
 
-    def search(keys: Floats, side: bool) -> Steps[Spans]:
-        options = guide.options(keys)
-        return () if options is None else (yield from Search(goal, options, flagged=side).run())
+    def explain(keys: Floats, side: bool) -> Steps[Anchor]:
+        search = Search(guide, cutoff, settings, keys, flagged=side)
+        for rule in (yield from search.holding_rules()):
+            if (anchor := (yield from judge.anchor(rule, side))).is_met:
+                return anchor
+        return (yield from judge.anchor((yield from search.near_miss()), side))
 
-    keys = np.column_stack([each.keys(rows) for each in space.variables])
-    tester, rules = _Tester(space, shared=[guide.trials, check]), []
-    starts = range(0, len(rows), _SEARCHES_AT_ONCE)
+    keys = np.column_stack([each.keys(rows) for each in guide.space.variables])
+    starts, anchors = range(0, len(rows), _SEARCHES_AT_ONCE), []
     for start in track(starts, "Finding anchors", total=len(starts)):
         batch = slice(start, start + _SEARCHES_AT_ONCE)
-        rules += tester.finish(list(map(search, keys[batch], flagged[batch])))
-    return space, rules
+        anchors += judge.tester.finish(list(map(explain, keys[batch], flagged[batch])))
+    return anchors
 
 
-def _confirm(
-    space: Space, claims: list[tuple[Spans, bool]], cutoff: Cutoff, target: float
-) -> list[Anchor]:
-    """Measure each rule on samples that played no part in finding or choosing it."""
-    rng = np.random.default_rng([space.mixer.model.seed, 1])
-    precision: dict[tuple[Spans, bool], float] = {}
-    doubtful = list(dict.fromkeys(claims))
-    # A few samples settle most of the rules that miss.
-    for count in (_FEW_FRESH_TRIALS, FRESH_TRIALS):
-        trials = Trials.draw(space, count, rng)
-        outputs = space.outputs([(rule, trials) for rule, _ in doubtful])
-        for (rule, side), output in zip(doubtful, outputs, strict=True):
-            precision[rule, side] = cutoff.agreement(output, flagged=side)
-        doubtful = [claim for claim in doubtful if precision[claim] >= target - _CLEAR_MISS]
-    return [
-        Anchor(
-            conditions=[each for span in rule if (each := space.condition(span))],
-            flagged=side,
-            precision=precision[rule, side],
-            coverage=space.coverage(rule),
-            is_met=precision[rule, side] >= target,
+class _Judge:
+    """Measures rules on samples that played no part in finding them."""
+
+    def __init__(
+        self, space: Space, cutoff: Cutoff, target: float, searched: Sequence[Trials] = ()
+    ) -> None:
+        self._space, self._cutoff, self._target = space, cutoff, target
+        rng = np.random.default_rng([space.mixer.model.seed, 1])
+        self._fresh = [Trials.draw(space, count, rng) for count in _FRESH_TRIALS]
+        self._condition = cache(space.condition)
+        self.tester = Tester(space, shared=[*searched, *self._fresh])
+
+    def anchor(self, rule: Spans, flagged: bool) -> Steps[Anchor]:
+        for trials in self._fresh:
+            [outputs] = yield [(rule, trials)]
+            precision = self._cutoff.agreement(outputs, flagged=flagged)
+            if precision < self._target - _CLEAR_MISS:
+                break
+        return Anchor(
+            conditions=[each for span in rule if (each := self._condition(span))],
+            flagged=flagged,
+            precision=precision,
+            coverage=self._space.coverage(rule),
+            is_met=precision >= self._target,
         )
-        for rule, side in claims
-    ]
-
-
-class _Tester:
-    """Runs searches side by side. Rows often try the same rule, which is then tested once."""
-
-    def __init__(self, space: Space, *, shared: list[Trials]) -> None:
-        self._space = space
-        self._shared = {id(trials) for trials in shared}
-        self._known: dict[tuple[Spans, int], Floats] = {}
-
-    def finish(self, searches: list[Steps[Spans]]) -> list[Spans]:
-        found: dict[int, Spans] = {}
-        answers: dict[int, list[Floats] | None] = dict.fromkeys(range(len(searches)))
-        while answers:
-            asked = {}
-            for index, answer in answers.items():
-                try:
-                    search = searches[index]
-                    asked[index] = next(search) if answer is None else search.send(answer)
-                except StopIteration as done:
-                    found[index] = done.value
-            outputs = self._outputs([test for tests in asked.values() for test in tests])
-            answers = {index: [next(outputs) for _ in tests] for index, tests in asked.items()}
-        return [found[index] for index in range(len(searches))]
-
-    def _outputs(self, tests: list[Test]) -> Iterator[Floats]:
-        if len(self._known) > _MAX_REMEMBERED:
-            self._known.clear()
-        keys = [(rule, id(trials)) for rule, trials in tests]
-        new = {key: test for key, test in zip(keys, tests, strict=True) if key not in self._known}
-        outputs = dict(zip(new, self._space.outputs(list(new.values())), strict=True))
-        self._known |= {key: outputs[key] for key in outputs if key[1] in self._shared}
-        return iter([outputs[key] if key in outputs else self._known[key] for key in keys])

@@ -4,6 +4,7 @@ They take only a table of numbers with none missing, so rows are coded as one an
 """
 
 from collections.abc import Iterator, Sequence
+from typing import Any
 
 import numpy as np
 import polars as pl
@@ -137,8 +138,14 @@ class PackageAnchors:
         np.random.seed(self.space.mixer.model.seed)
         self._coding.restart()
         sampler, conditions = self._explainer.get_sample_fn(row, self._decisions, int(flagged))
+
+        def lean_sampler(*arguments: Any, **options: Any) -> tuple[Floats, Booleans, Integers]:
+            # It makes room for a million of each: over 10 GB for the alerts, unless they are small.
+            examples, meets, labels = sampler(*arguments, **options)
+            return examples[:, :0], meets.astype(bool), labels
+
         found = AnchorBaseBeam.anchor_beam(
-            sampler,
+            lean_sampler,
             delta=0.1,
             epsilon=0.15,
             batch_size=100,

@@ -6,10 +6,11 @@ value from a training row that meets the condition.
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from itertools import compress
+from itertools import chain, compress
 from typing import NamedTuple, Self
 
 import numpy as np
+from numba import njit
 
 from scoring.arrays import Booleans, Floats, Integers
 from scoring.explain.variables import Mixer, Variable
@@ -43,7 +44,7 @@ class Trials:
         return cls(rows, rng.random((len(space.variables), count)))
 
     def part(self, which: Integers) -> "Trials":
-        return Trials(self.rows[which], self.shares[:, which])
+        return Trials(self.rows[which], self.shares.take(which, axis=1))
 
 
 class Space:
@@ -54,6 +55,8 @@ class Space:
         self.order = np.argsort(keys, axis=1, kind="stable")
         self.ordered = np.take_along_axis(keys, self.order, axis=1)
         self.ranks = np.argsort(self.order, axis=1)
+        limits = [(each.columns.start, each.columns.stop) for each in variables]
+        self._columns = np.array(limits, dtype=int).reshape(-1, 2)
 
     def condition(self, span: Span) -> Condition | None:
         variable, start, stop = span
@@ -80,13 +83,6 @@ class Space:
     def coverage(self, rule: Spans) -> float:
         return float(np.all([self.meets(span) for span in rule], axis=0).mean())
 
-    def ranks_within(self, span: Span, trials: Trials) -> Integers:
-        """Where each trial's value lies in the sorted sample, once it meets the condition."""
-        variable, start, stop = span
-        ranks = self.ranks[variable, trials.rows]
-        drawn = start + (trials.shares[variable] * (stop - start)).astype(int)
-        return np.asarray(np.where((start <= ranks) & (ranks < stop), ranks, drawn))
-
     def outputs(self, tests: Sequence[tuple[Spans, Trials]]) -> Iterator[Floats]:
         """The model's output on each rule's trials. Many tests share each call of the model."""
         calls = np.cumsum([len(trials.rows) for _, trials in tests]) // _TRIALS_PER_CALL
@@ -94,12 +90,24 @@ class Space:
             yield from self._outputs(list(compress(tests, calls == call)))
 
     def _outputs(self, tests: Sequence[tuple[Spans, Trials]]) -> list[Floats]:
-        pool = self.mixer.matrix
+        pool, ends = self.mixer.matrix, np.cumsum([len(trials.rows) for _, trials in tests])[:-1]
         matrix = pool.take(np.concatenate([trials.rows for _, trials in tests]), axis=0)
-        ends = np.cumsum([len(trials.rows) for _, trials in tests])[:-1]
+        sample = (pool, self._columns, self.order, self.ranks)
         for part, (rule, trials) in zip(np.split(matrix, ends), tests, strict=True):
-            for span in rule:
-                columns = self.variables[span.variable].columns
-                donors = self.order[span.variable, self.ranks_within(span, trials)]
-                part[:, columns] = pool[donors, columns]
+            spans = np.fromiter(chain(*rule), int).reshape(-1, 3)
+            _impose(part, spans, trials.rows, trials.shares, sample)
         return np.split(self.mixer.output(matrix), ends)
+
+
+@njit(cache=True)
+def _impose(
+    matrix: Floats, spans: Integers, rows: Integers, shares: Floats, sample: tuple[np.ndarray, ...]
+) -> None:
+    pool, columns, order, ranks = sample
+    for at in range(len(spans)):
+        variable, start, stop = spans[at, 0], spans[at, 1], spans[at, 2]
+        for trial in range(len(rows)):
+            if not start <= ranks[variable, rows[trial]] < stop:
+                donor = order[variable, start + int(shares[variable, trial] * (stop - start))]
+                for column in range(columns[variable, 0], columns[variable, 1]):
+                    matrix[trial, column] = pool[donor, column]

@@ -58,6 +58,7 @@ class Explain(Section):
     picks: PositiveInt = Field(default=20, description="Rows that submodular pick chooses")
     precision: Annotated[float, Field(ge=0.5, lt=1)] = 0.95
     max_conditions: PositiveInt = 10
+    near_miss_coverage: Annotated[float, Field(ge=0, lt=1)] = 0.05
 
 
 class Study(Section):

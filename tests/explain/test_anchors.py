@@ -1,5 +1,5 @@
 from dataclasses import replace
-from itertools import pairwise
+from itertools import pairwise, product
 
 import duckdb
 import numpy as np
@@ -7,9 +7,10 @@ import polars as pl
 import pytest
 
 from benchmarks.anchor_check import independent_precision
+from scoring.explain.anchor_guide import Guide
 from scoring.explain.anchors import find_anchors
 from scoring.explain.decision import Cutoff
-from scoring.explain.perturbation import Space, Span
+from scoring.explain.perturbation import Space, Span, Trials
 from scoring.explain.variables import Mixer
 from scoring.settings.tasks import Explain
 from scoring.train.calibration import Calibration
@@ -64,7 +65,8 @@ def test_every_condition_selects_exactly_its_rows_in_sql(algorithm):
 
 def test_a_threshold_is_found_and_worded():
     model = replace(fitted("rule"), features=FEATURES[:1], predictor=Rule("nights", 0))
-    high, low = find_anchors(model, pl.DataFrame({"nights": [29, 3]}), 27.0)
+    rows = pl.DataFrame({"nights": [29, 3]})
+    high, low = find_anchors(model, rows, 27.0, settings=Explain(precision=0.99))
     assert (high.rule, high.features) == ("stayed at least 27 of the last 30 nights", ["nights"])
     assert (low.rule, low.flagged) == ("stayed at most 26 of the last 30 nights", False)
 
@@ -92,6 +94,64 @@ def test_a_rule_that_is_too_short_to_hold_is_not_met():
     anchors = find_anchors(model, ROWS, cutoff, settings=Explain(max_conditions=1))
     assert max(len(each.conditions) for each in anchors) == 1
     assert {each.status for each in anchors if each.precision < 0.95} == {"not_met"}
+
+
+@pytest.mark.parametrize("coverage", [0.05, 0.3])
+def test_a_near_miss_is_the_most_precise_rule_that_covers_enough(coverage):
+    model = fitted("logistic")
+    cutoff, mixer = top_quarter(model), Mixer(model)
+    rows = ROWS.filter(model.output(ROWS) >= cutoff.output)
+    settings = Explain(max_conditions=1, precision=0.99, near_miss_coverage=coverage)
+    space = Space(mixer, mixer.rule_variables())
+    trials = Trials.draw(space, 2000, np.random.default_rng(0))
+    # Nights count most, so the best single condition is a lower limit on them.
+    starts = np.unique(space.ordered[0], return_index=True)[1]
+    for row, anchor in enumerate(find_anchors(model, rows, cutoff, settings=settings)):
+        is_allowed = space.ordered[0, starts] <= rows["nights"][row]
+        start = starts[is_allowed & (starts <= (1 - coverage) * space.size)].max()
+        [outputs] = space.outputs([((Span(0, start, space.size),), trials)])
+        assert anchor.status == "not_met"
+        assert anchor.coverage >= coverage
+        assert anchor.precision > cutoff.agreement(outputs, flagged=True) - 0.06
+
+
+def test_a_met_rule_is_nearly_as_wide_as_the_widest():
+    model = replace(
+        fitted("rule"), features=[FEATURES[0], FEATURES[2]], predictor=Rule("2 * nights + age", 0)
+    )
+    nights, ages = model.sample["nights"].to_numpy(), model.sample["age"].to_numpy()
+
+    def coverage_if_met(least_nights, least_age):
+        stays, is_old = nights >= least_nights, ages >= least_age
+        sums = np.add.outer(2 * nights[stays], ages[is_old])
+        return (stays & is_old).mean() * ((sums >= 90).mean() >= 0.96)
+
+    widest = max(coverage_if_met(*each) for each in product(range(12, 30), range(35, 66)))
+    [anchor] = find_anchors(model, pl.DataFrame({"nights": [29], "age": [65]}), 90.0)
+    assert anchor.is_met
+    assert anchor.coverage > 0.85 * widest
+
+
+def test_the_guide_offers_a_row_only_conditions_that_it_meets():
+    mixer = Mixer(fitted("xgboost"))
+    guide = Guide(mixer, 0.0, np.random.default_rng(0))
+    meets = np.array([guide.space.meets(span) for span in guide.spans])
+    bits = np.unpackbits(guide.members.view(np.uint8), axis=1, bitorder="little")
+    assert np.array_equal(bits[:, : guide.space.size], meets)
+    keys = np.column_stack([each.keys(mixer.sample) for each in guide.space.variables])
+    for row in range(200):
+        options = guide.options(keys[row], sign=1)
+        assert meets[[*options.promising, *options.tight], row].all()
+
+
+@pytest.mark.parametrize("usual", [3, None])
+def test_an_input_that_never_varied_gives_no_condition(usual):
+    sample = pl.DataFrame({"nights": pl.Series([usual] * 70, dtype=pl.Int64)})
+    model = replace(
+        fitted("rule"), features=FEATURES[:1], predictor=Rule("nights", 0), sample=sample
+    )
+    high, low = find_anchors(model, pl.DataFrame({"nights": [20, 3]}), 10.0)
+    assert (high.status, high.features, low.status, low.features) == ("not_met", [], "met", [])
 
 
 def test_no_rule_holds_where_the_list_was_cut_among_ties():
