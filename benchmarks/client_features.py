@@ -1,9 +1,9 @@
-"""Time the shelter load and build, and the service counts beside a pandas version.
+"""Time the client features at two sizes, and their service counts beside a pandas version.
 
     python benchmarks/client_features.py [--clients 6500 65000]
 
-The workspace is new, so dbt parses the whole project, and builds and tests all of it. For the
-comparison, both sides start from the same dated records and are given the rows to fill.
+Times are of the models' compiled SQL, without dbt's start-up. For the comparison, both sides start
+from the same dated records, are given the rows to fill, and leave their result in memory.
 """
 
 import argparse
@@ -17,6 +17,12 @@ from measuring import apart, measure, record
 KEYS = ["client_id", "as_of"]
 STEP, STEPS = 30, 6
 TIMED = ["stay", "case_management", "housing", "housing_subsidy", "storage"]
+# Every table from the raw records to the features.
+TABLES = [
+    *("inputs.clients", "inputs.client_facts", "intermediate.service_records"),
+    *("intermediate.service_spells", "intermediate.stale_spells", "intermediate.client_days"),
+    "features.client_timestep",
+]
 
 
 def with_pandas(records, rows):
@@ -44,22 +50,24 @@ def with_pandas(records, rows):
     return pd.concat([rows, edges[0].add_suffix("_total"), *steps], axis=1)
 
 
-def compare(folder: Path) -> tuple[float, float]:
-    """CPU seconds of the two dbt models, and of pandas, which must agree with them."""
+def compare(folder: Path) -> tuple[float, float, float]:
+    """CPU seconds of all the features, of the counts alone, and of pandas, which must agree."""
     import duckdb
     import numpy as np
 
-    def compiled(model):
-        return next((folder / "target/compiled").rglob(f"{model}.sql")).read_text()
+    def build(*tables: str, kind: str = "") -> float:
+        started = time.process_time()
+        for table in tables:
+            sql = next((folder / "target/compiled").rglob(f"{table.split('.')[-1]}.sql"))
+            connection.execute(f"create or replace {kind} table {table} as {sql.read_text()}")
+            connection.execute("checkpoint").complete()
+        return time.process_time() - started
 
     with duckdb.connect(folder / "warehouse/porchlight.duckdb") as connection:
         connection.execute("set enable_progress_bar = false")
-        started = time.process_time()
-        for model in ("service_spells", "client_service_use"):
-            connection.execute(f"create temp table {model} as {compiled(model)}")
-            connection.complete()
-        ours = time.process_time() - started
-        built = connection.sql("from temp.client_service_use order by client_id, as_of").df()
+        whole = build(*TABLES)
+        ours = build("service_spells", "client_service_counts", kind="temp")
+        built = connection.sql("from temp.client_service_counts order by client_id, as_of").df()
         records = connection.sql(
             "select client_id, service, first_on, last_on from intermediate.service_records "
             "where first_on is not null and service <> 'other'"
@@ -71,22 +79,26 @@ def compare(folder: Path) -> tuple[float, float]:
     seconds = time.process_time() - started
     counts = theirs.sort_values(KEYS).drop(columns=KEYS)
     np.testing.assert_array_equal(counts, built[counts.columns])
-    return ours, seconds
+    return whole, ours, seconds
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--clients", type=int, nargs="+", default=[6500, 65_000])
-    builds, counts = [], []
+    wholes, counts = {}, []
     for clients in parser.parse_args().clients:
         with TemporaryDirectory() as name:
             folder = Path(name)
             measure("score init .", folder)
             apart(synthetic.write_shelter, folder, clients)
-            builds.append((clients, *measure("score load hifis hifis.csv && dbt build", folder)))
-            ours, theirs = apart(compare, folder)
+            measure("score load hifis hifis.csv && dbt build --select +client_timestep", folder)
+            wholes[clients], ours, theirs = apart(compare, folder)
             counts.append((clients, ours, theirs, theirs / ours))
-    record("Load and build, four years", ["Clients", "CPU s", "Elapsed s", "Peak MB"], builds)
+    record(
+        "All the features, over four years",
+        ["Clients", "SQL, CPU s", "Times the smallest"],
+        [(clients, seconds, seconds / wholes[min(wholes)]) for clients, seconds in wholes.items()],
+    )
     record("The 70 service counts", ["Clients", "SQL, CPU s", "pandas, CPU s", "Ratio"], counts)
 
 

@@ -1,3 +1,4 @@
+-- noqa: disable=RF03
 {{ config(materialized='ephemeral') }}
 
 {# Lists of what stood on the day, and lists of all that had been recorded by then. #}
@@ -27,6 +28,8 @@
     'reported_days_homeless', 'disabling_condition',
 ] %}
 {% set sums = ['monthly_income', 'monthly_expenses'] %}
+{% set issues = ['diagnosed_issue', 'self_reported_issue', 'suspected_issue'] %}
+{% set kinds = lists | list + sums + latest_amounts + latest_words + issues %}
 {% set ending = current_lists | list + sums + ['expense_frequency'] %}
 
 with
@@ -80,57 +83,66 @@ spans as (
     where facts.started_on <= span.through_on
 ),
 
-change_steps as (
+-- DuckDB cannot spill the lists that it is gathering, so it gathers only one for each client.
+histories as (
     select
         client_id,
-        step
+        list(struct_pack(kind, wording, amount, started_on, step, until_step)) as notes
     from spans
-    union distinct
+    group by client_id
+),
+
+by_kind as (
     select
         client_id,
-        until_step as step
-    from spans
-    where until_step is not null
+        {% for kind in kinds %}
+            list_filter(notes, lambda note: note.kind = '{{ kind }}') as {{ kind }},
+        {% endfor %}
+        list_sort(list_distinct(flatten(
+            list_transform(notes, lambda note: [note.step, note.until_step])
+        ))) as steps
+    from histories
 ),
 
 changes as (
     select
-        *,
-        lead(step) over (partition by client_id order by step) as next_step
-    from change_steps
+        * exclude (steps),
+        unnest(steps) as step,
+        unnest(steps[2:]) as next_step
+    from by_kind
 ),
 
 standing as (
     select
-        changes.*,
-        spans.kind,
-        spans.wording,
-        spans.amount,
-        spans.started_on
+        client_id,
+        {% for kind in kinds %}
+            list_filter(
+                {{ kind }},
+                lambda note: note.step <= step and coalesce(note.until_step > step, true)
+            ) as {{ kind }},
+        {% endfor %}
+        step,
+        next_step
     from changes
-    inner join spans on changes.client_id = spans.client_id and changes.step >= spans.step
-    where spans.until_step is null or spans.until_step > changes.step
 )
 
 select
     client_id,
-    step,
-    next_step,
     {% for kind, name in lists.items() %}
-        coalesce(list_sort(list_distinct(list(wording) filter (where kind = '{{ kind }}'))), [])
+        list_sort(list_distinct(list_transform({{ kind }}, lambda note: note.wording)))
             as {{ name }},
     {% endfor %}
     {% for kind in sums %}
-        round(sum(amount) filter (where kind = '{{ kind }}'), 2) as {{ kind }},
+        round(list_sum(list_transform({{ kind }}, lambda note: note.amount)), 2) as {{ kind }},
     {% endfor %}
-    {% for kind in latest_amounts %}
-        (max((started_on, amount)) filter (where kind = '{{ kind }}'))[2] as {{ kind }},
+    {% for kind in latest_amounts + latest_words %}
+        {% set part = 'wording' if kind in latest_words else 'amount' %}
+        list_max(list_transform({{ kind }}, lambda note: (note.started_on, note.{{ part }})))[2]
+            as {{ kind }},
     {% endfor %}
-    {% for kind in latest_words %}
-        (max((started_on, wording)) filter (where kind = '{{ kind }}'))[2] as {{ kind }},
+    {% for kind in issues %}
+        len({{ kind }}) > 0 as has_{{ kind }},
     {% endfor %}
-    bool_or(kind = 'diagnosed_issue') as has_diagnosed_issue,
-    bool_or(kind = 'self_reported_issue') as has_self_reported_issue,
-    bool_or(kind = 'suspected_issue') as has_suspected_issue
+    step,
+    next_step
 from standing
-group by client_id, step, next_step

@@ -33,6 +33,9 @@ models:
       The use of the ten services in each step that has any, and the totals, which stand until
       next_step. Rows with is_latest count in steps that end on the data's last day.
 
+  - name: client_service_counts
+    description: Each client-day with its use of the ten services, in total and in the six latest steps.
+
   - name: client_stay_patterns
     description: Windows, streaks and episodes, for each client-day that follows a stay.
 

@@ -12,9 +12,8 @@ select
     coalesce(stays.stay_days_365d, 0) >= {{ porchlight.days_setting('chronic_threshold_days') }}
         as is_chronic,
     {% for name in porchlight.service_columns().values() %}
-        coalesce(totals.{{ name }}_total, 0) as {{ name }}_total,
-        {% for back in range(6) %}
-            coalesce(uses_{{ back }}.{{ name }}, 0) as {{ name }}_{{ back }},
+        {% for part in ['total', 0, 1, 2, 3, 4, 5] %}
+            steps.{{ name }}_{{ part }},
         {% endfor %}
     {% endfor %}
     {% for name in stay_counts %}
@@ -46,20 +45,8 @@ select
     clients.race,
     clients.indigenous_status,
     clients.citizenship
-from {{ ref('client_days') }} as steps
+from {{ ref('client_service_counts') }} as steps
 inner join {{ ref('clients') }} as clients on steps.client_id = clients.client_id
-left join {{ ref('client_service_use') }} as totals
-    on
-        steps.client_id = totals.client_id
-        and not totals.is_latest
-        and {{ porchlight.stands_at('totals', 'steps.step') }}
-{% for back in range(6) %}
-    left join {{ ref('client_service_use') }} as uses_{{ back }}
-        on
-            steps.client_id = uses_{{ back }}.client_id
-            and steps.is_latest = uses_{{ back }}.is_latest
-            and steps.step - {{ back }} = uses_{{ back }}.step
-{% endfor %}
 -- Only the last day's rows, which no model learns from, look ahead.
 left join {{ ref('client_news') }} as news on steps.client_id = news.client_id and steps.is_latest
 left join {{ ref('client_stay_patterns') }} as stays
