@@ -6,6 +6,7 @@ import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from datetime import UTC, datetime
+from functools import cache
 from itertools import chain
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, cast
@@ -217,8 +218,14 @@ def _rewrite(path: Path) -> None:
 @contextmanager
 def in_memory() -> Iterator[Warehouse]:
     """An empty database that cannot reach files, for SQL over frames."""
-    with duckdb.connect(config=OFFLINE | {"enable_external_access": False}) as connection:
+    with _empty_database().cursor() as connection:
         yield Warehouse(connection)
+
+
+@cache
+def _empty_database() -> duckdb.DuckDBPyConnection:
+    """Opening one takes far longer than a query on a frame. Each cursor has its own views."""
+    return duckdb.connect(config=OFFLINE | {"enable_external_access": False})
 
 
 def _as_columns(parameters: dict[str, Any]) -> list[str]:
