@@ -8,7 +8,7 @@ import sys
 from contextlib import chdir, redirect_stderr, redirect_stdout
 from dataclasses import dataclass
 from pathlib import Path
-from unittest.mock import patch
+from unittest.mock import Mock, patch
 
 import duckdb
 import pytest
@@ -17,6 +17,7 @@ import yaml
 from scoring.cli import main
 from scoring.store.init import init_workspace
 from scoring.store.warehouse import open_warehouse
+from tests import warm_dbt
 
 BIN = Path(sys.executable).parent
 
@@ -26,6 +27,12 @@ def real_data(name):
     if "PORCHLIGHT_TEST_DATA" not in os.environ:
         pytest.skip("set PORCHLIGHT_TEST_DATA to the folder of public data files")
     return Path(os.environ["PORCHLIGHT_TEST_DATA"]).resolve() / name
+
+
+def _checked(done, code):
+    assert done.returncode == code, done.stdout
+    assert "Traceback" not in done.stdout, done.stdout
+    return done.stdout
 
 
 @dataclass
@@ -50,9 +57,7 @@ class Space:
             stderr=subprocess.STDOUT,
             text=True,
         )
-        assert done.returncode == code, done.stdout
-        assert "Traceback" not in done.stdout, done.stdout
-        return done.stdout
+        return _checked(done, code)
 
     def score(self, *arguments, code=0):
         """As `command`, but in this process, which saves seconds of imports on each call."""
@@ -60,6 +65,7 @@ class Space:
         with (
             chdir(self.root),
             patch.object(sys, "argv", ["score", *map(str, arguments)]),
+            patch("scoring.store.builds.subprocess", Mock(run=warm_dbt.run)),
             redirect_stdout(printed),
             redirect_stderr(printed),
             pytest.raises(SystemExit) as ended,
@@ -69,7 +75,8 @@ class Space:
         return printed.getvalue()
 
     def dbt(self, *arguments, code=0):
-        return self.command("dbt", *arguments, code=code)
+        """As `command`, but in a dbt process that has already started."""
+        return _checked(warm_dbt.run(["dbt", *arguments], cwd=self.root), code)
 
     def build(self, *arguments, code=0):
         return self.dbt("build", *arguments, code=code)
@@ -97,6 +104,14 @@ class Space:
         path.parent.mkdir(parents=True, exist_ok=True)
         path.write_text(text, encoding="utf-8")
         return path
+
+    def count_fewer_neighbourhoods(self):
+        """Nearly every command costs more with each column, and these leave a quarter of them."""
+        path = self.root / "dbt_project.yml"
+        project = yaml.safe_load(path.read_text())
+        few = {"alert_radii_m": [250, 1000], "alert_windows_days": [28, 360]}
+        project["vars"] = project.get("vars", {}) | few
+        path.write_text(yaml.safe_dump(project, sort_keys=False))
 
     def set_task(self, name, **settings):
         """Change one task in scoring.yml, or add it."""

@@ -8,11 +8,6 @@ from scoring.api import Porchlight, PorchlightError
 FIRST_NIGHT = date(2024, 11, 30)
 
 
-@pytest.fixture
-def shelter(scored_shelter, tmp_path):
-    return scored_shelter.copy(tmp_path / "shelter")
-
-
 def test_scores_are_those_that_stood_on_the_day(shelter):
     store = Porchlight(shelter.root)
     latest = shelter.published("from scored.latest order by rank nulls last, entity_id")

@@ -9,8 +9,8 @@ from scoring.store.project import SHIPPED
 PAGES = [*SHIPPED.glob("*.md"), *SHIPPED.glob("docs/*.md")]
 
 
-def test_the_table_reference_is_current(built_city):
-    expected = reference_of(Workspace.at(built_city.root))
+def test_the_table_reference_is_current(built_empty):
+    expected = reference_of(Workspace.at(built_empty.root))
     assert PAGE.read_text() == expected, "run `dbt build && python docs/write_tables.py`"
 
 
@@ -24,8 +24,8 @@ def test_links_lead_somewhere(page):
             assert anchor in {re.sub(r"[^\w -]", "", each).replace(" ", "-") for each in headings}
 
 
-def test_every_shipped_column_has_a_role_and_a_description(built_city):
-    bare = built_city.frame(
+def test_every_shipped_column_has_a_role_and_a_description(built_empty):
+    bare = built_empty.frame(
         "from features.catalog where role is null or nullif(description, '') is null"
     )
     assert bare.is_empty(), bare

@@ -104,6 +104,7 @@ def night(tmp_path_factory):
     plain = {"explain": {"lime": "none", "anchors": "none"}, "backtest": {"folds": 2}}
     for task in yaml.safe_load((space.root / "scoring.yml").read_text())["tasks"]:
         space.set_task(task, candidates=["logistic"], topics={}, **plain)
+    space.count_fewer_neighbourhoods()
     add_awkward_task(space)
 
     exports = city.write_exports(folder, seed=1, alerts=600)

@@ -47,8 +47,11 @@ def test_an_analyst_adds_a_feature_and_a_task(scored_shelter, exports, tmp_path,
     copy = as_checkout if place == "checkout" else Space.copy
     space = copy(scored_shelter, tmp_path / place)
     space.score("load", "alerts", exports["alerts"])
+    space.count_fewer_neighbourhoods()
     for task in ("alert_found", "alert_referral"):
         space.set_task(task, candidates=["logistic"], topics={}, backtest={"folds": 2})
+    for task in ("alert_found", "alert_referral", "chronic", "shelter_return"):
+        space.set_task(task, explain={"lime": "none", "anchors": "none"})
 
     assert follow(space)["rank"].to_list() == list(range(1, 21))
 

@@ -20,8 +20,7 @@ def sheet_rows(path):
     return [dict(zip((each.value for each in headers), row, strict=True)) for row in rows]
 
 
-def test_an_export_is_the_published_list_without_private_columns(scored_shelter, tmp_path):
-    shelter = scored_shelter.copy(tmp_path / "shelter")
+def test_an_export_is_the_published_list_without_private_columns(shelter):
     listed = shelter.published("from marts.chronic_at_risk")
     assert f"Wrote {len(listed)} rows" in shelter.score("export", "chronic")
     rows = sheet_rows(*(shelter.root / "exports").glob("chronic-*.xlsx"))

@@ -95,8 +95,7 @@ def test_a_list_is_searched_sorted_and_filtered(at_risk, scored_shelter):
     assert at_risk.locator("#shown").inner_text() == "Nothing matches."
 
 
-def test_a_card_opens_by_keyboard_with_reasons_rule_and_history(visit, scored_shelter, tmp_path):
-    shelter = scored_shelter.copy(tmp_path / "shelter")
+def test_a_card_opens_by_keyboard_with_reasons_rule_and_history(visit, shelter):
     shelter.execute("update scored.anchors set status = 'met', rule = 'one AND two'")
     shelter.score("publish")
     at_risk = visit(*pages(shelter, "list-chronic-chronic_at_risk"))

@@ -196,7 +196,7 @@ def test_inputs_are_unchanged_when_the_future_is_cut_off(town, features, tmp_pat
                 sql = f"delete from {table} where not ({rule.get('where', 'true')});"
                 sql += f"update {table} set {cells}" if cells else ""
                 warehouse.execute(sql.replace("$day", day).replace("$settled", f"({day} - 1)"))
-    past.dbt("run")
+    past.dbt("run", "--select", "+alerts")
     inputs = town.frame(
         "select column_name from features.catalog where table_name = 'alerts' and role = 'input'"
     )["column_name"]
@@ -215,7 +215,6 @@ def test_the_dbt_tests_catch_a_wrong_count(town, tmp_path):
     assert "FAIL 20 alert_aggregates_match_plain_sql" in output
 
 
-def test_a_workspace_with_nothing_loaded_builds_empty_tables(space):
-    space.dbt("build")
+def test_a_workspace_with_nothing_loaded_builds_empty_tables(built_empty):
     for table in ("features.alerts", "features.weather_daily", "labels.alert_found"):
-        assert space.value(f"select count(*) from {table}") == 0
+        assert built_empty.value(f"select count(*) from {table}") == 0

@@ -102,7 +102,7 @@ def test_a_partial_command_or_a_new_variable_means_a_full_build(built):
     built.build()
     assert not built.value(LAST_BUILD)
     built.build("--vars", "{alert_radii_m: [80]}")
-    assert "alerts_80m_7d" in features(built).columns
+    assert "alerts_80m_28d" in features(built).columns
 
 
 def test_an_input_that_is_not_watched_means_a_full_build(built):

@@ -66,8 +66,7 @@ def test_every_column_has_a_role_and_only_steps_are_service_steps(scored_shelter
     assert len(steps) == 60
 
 
-def test_the_leak_check_passes_and_catches_a_later_exit(scored_shelter, tmp_path):
-    shelter = scored_shelter.copy(tmp_path / "shelter")
+def test_the_leak_check_passes_and_catches_a_later_exit(shelter):
     shelter.write(
         "models_sql/features/leaky.sql",
         """

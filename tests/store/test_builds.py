@@ -4,10 +4,13 @@ import sys
 import pytest
 
 
-def test_an_empty_workspace_builds_and_skips_every_task(space):
+def test_a_new_workspace_says_what_to_do_first(space):
     assert "no whole `dbt build` yet" in space.score("run", code=1)
     assert "score load" in space.score("status")
-    assert "WARNING" not in space.build()
+
+
+def test_an_empty_workspace_builds_and_skips_every_task(built_empty, tmp_path):
+    space = built_empty.copy(tmp_path / "empty")
     assert space.frame("from marts.alert_queue").is_empty()
     assert "alert_found: skipped, because nothing is loaded" in space.score("run")
     assert "nothing to publish" in space.score("publish", code=1)

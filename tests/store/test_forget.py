@@ -1,5 +1,4 @@
 import polars as pl
-import pytest
 
 from scoring.demo import questionnaire
 from scoring.errors import PorchlightError
@@ -10,11 +9,6 @@ from tests.traces import cells_holding, every_table, files_holding
 COMMENTS = "select table_name, column_name, comment from duckdb_columns() where not internal"
 ALERTS = "alert_id,opened_at\n007,2024-03-14\nab,2024-03-15\nAB,2024-03-16\n"
 NOTE = "Zzebedee has a cough"
-
-
-@pytest.fixture
-def shelter(scored_shelter, tmp_path):
-    return scored_shelter.copy(tmp_path / "shelter")
 
 
 def rows_of(shelter, client):

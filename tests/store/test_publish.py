@@ -4,7 +4,6 @@ import sys
 from pathlib import Path
 
 import polars as pl
-import pytest
 
 COLUMNS = (
     "select schema_name, table_name, column_name, comment from duckdb_columns() where not internal"
@@ -96,19 +95,15 @@ def test_each_audience_gets_only_its_own_tasks(scored):
     assert scored.published("from marts.alert_queue", "auditors")["found_score"].is_null().all()
 
 
-@pytest.mark.parametrize("command", [("run",), ("publish",)])
-def test_a_failed_tasks_tables_stay_as_they_were_last_published(scored, command):
+def test_a_failed_tasks_tables_stay_as_they_were_last_published(scored):
     queries = ["from features.alerts order by alert_id", "from marts.alert_queue order by rank"]
     before = [scored.published(query) for query in queries]
     scored.execute("update features.alerts set channel = 'broken'")
     scored.set_task("alert_found", cohort="false")
-    printed = scored.score("run", code=3)
-    if command == ("publish",):
-        printed = scored.score("publish")
-    assert "Published" in printed
-    assert all(
-        scored.published(query).equals(old) for query, old in zip(queries, before, strict=True)
-    )
+    for command, code in (("run", 3), ("publish", 0)):
+        assert "Published" in scored.score(command, code=code)
+        for query, old in zip(queries, before, strict=True):
+            assert scored.published(query).equals(old)
 
 
 def test_a_column_without_a_role_is_named_and_neither_used_nor_published(scored):

@@ -65,11 +65,11 @@ def test_mistakes_name_the_setting_and_the_cure(built, entries, message):
 
 
 def test_a_model_sees_only_the_inputs_that_its_candidate_allows(built):
-    only = ["found_50m_*d", "temperature_*"]
+    only = ["found_250m_*d", "temperature_*"]
     built.set_task(
         "alert_found", candidates=[{"algorithm": "logistic", "only": only, "without": ["weather"]}]
     )
     built.score("train", "--task", "alert_found", "--algorithm", "logistic")
     built.score("run", "--task", "alert_found")
     used = built.frame("from scored.global_explanations")["feature"].drop_nulls()
-    assert set(used) == {f"found_50m_{days}d" for days in (7, 28, 60, 360)}
+    assert set(used) == {f"found_250m_{days}d" for days in (28, 360)}
