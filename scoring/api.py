@@ -8,7 +8,7 @@ from pathlib import Path
 import polars as pl
 
 from scoring.errors import PorchlightError
-from scoring.run.tasks import open_built
+from scoring.run.tasks import open_task
 from scoring.settings.workspace import Workspace
 from scoring.store.audiences import published_columns
 from scoring.store.catalog import read_catalog
@@ -59,8 +59,7 @@ class Porchlight:
         )
 
     def _published(self, task: str, as_of: date | None, query: str) -> pl.DataFrame:
-        self._workspace.task_names([task])
-        audience = self._workspace.settings.tasks[task].audience
+        audience = self._workspace.task(task).audience
         scores = "from scored.latest where task = $task and $day::date is null"
         if as_of:
             self._require_time(task)
@@ -72,14 +71,12 @@ class Porchlight:
             return copy.frame(f"with scores as ({scores}) {query}", task=task, day=as_of)
 
     def _require_time(self, task: str) -> None:
-        if self._workspace.settings.tasks[task].keys.time is None:
+        if self._workspace.task(task).keys.time is None:
             raise PorchlightError(f"{task} has no time key, so it has no past days.")
 
     @contextmanager
     def _task(self, task: str, as_of: date | None) -> Iterator[TaskData]:
-        self._workspace.task_names([task])
-        with open_built(self._workspace) as built:
-            data = built.task(task)
+        with open_task(self._workspace, task) as data:
             if as_of is None or as_of == data.as_of:
                 yield data
                 return
@@ -87,6 +84,6 @@ class Porchlight:
             if not data.from_on <= as_of < data.as_of:
                 raise PorchlightError(f"{task}'s data runs from {data.from_on} to {data.as_of}.")
             with rebuilt_as_of(
-                self._workspace, built.warehouse, day=as_of, settled=as_of, models=data.task.models
+                self._workspace, data.warehouse, day=as_of, settled=as_of, models=data.task.models
             ) as past:
                 yield TaskData.open(self._workspace, past, read_catalog(past), task)

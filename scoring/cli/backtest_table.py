@@ -6,6 +6,7 @@ from scoring.console import say, show_table
 from scoring.settings.candidates import BASELINE
 from scoring.store.task_data import TaskData
 
+SYNTHETIC = "Synthetic data: this says nothing about accuracy."
 _HEADINGS = {
     "auc": "AUC",
     "average_precision": "Average precision",
@@ -42,7 +43,7 @@ def show_backtest(data: TaskData, *, against: str | None = None) -> None:
     sizes = {each: overall[each, BASELINE, "rows"]["value"] for each, _, _ in overall}
     for slice_ in sizes if len(set(sizes.values())) > 1 else ["all"]:
         unlabelled = overall[slice_, BASELINE, "unlabelled_rows"]["value"]
-        marker = " Synthetic data: this says nothing about accuracy." if data.is_demo else ""
+        marker = f" {SYNTHETIC}" if data.is_demo else ""
         say(
             f"\n{data.name}, {slice_} rows: means over {len(folds)} folds ({folds[0]} to "
             f"{folds[-1]}) with 95% intervals. {sizes[slice_]:,.0f} rows, {unlabelled:,.0f} "

@@ -64,13 +64,10 @@ def study(
     from scoring.console import say
     from scoring.errors import NotReadyError, PorchlightError
     from scoring.run.studies import run_study
-    from scoring.run.tasks import open_built
+    from scoring.run.tasks import open_task
     from scoring.settings.workspace import Workspace
 
-    workspace = Workspace.find()
-    workspace.task_names([task])
-    with open_built(workspace) as built:
-        data = built.task(task)
+    with open_task(Workspace.find(), task) as data:
         if not name and not data.task.studies:
             raise PorchlightError(f"{task} has no `studies` in scoring.yml.")
         for each in [name] if name else data.task.studies:
@@ -87,13 +84,10 @@ def validate(task: Annotated[str, typer.Argument(metavar="TASK")]) -> None:
     """Test a task's model on a second survey, into scored.studies."""
     from scoring.cli.study_table import show_validation
     from scoring.run import validation
-    from scoring.run.tasks import open_built
+    from scoring.run.tasks import open_task
     from scoring.settings.workspace import Workspace
 
-    workspace = Workspace.find()
-    workspace.task_names([task])
-    with open_built(workspace) as built:
-        data = built.task(task)
+    with open_task(Workspace.find(), task) as data:
         show_validation(data, validation.validate(data))
 
 

@@ -94,11 +94,9 @@ def promote(model_id: Annotated[str, typer.Argument(metavar="MODEL")]) -> None:
 @models.command()
 def rollback(task: Annotated[str, typer.Argument(metavar="TASK")]) -> None:
     """Go back to the model that a task used before its current one."""
-    from scoring.run.tasks import open_built
+    from scoring.run.tasks import open_task
     from scoring.run.training import roll_back
     from scoring.settings.workspace import Workspace
 
-    workspace = Workspace.find()
-    workspace.task_names([task])
-    with open_built(workspace) as built:
-        roll_back(built.task(task))
+    with open_task(Workspace.find(), task) as data:
+        roll_back(data)

@@ -47,6 +47,4 @@ def export(
     from scoring.report.export import export_list
     from scoring.settings.workspace import Workspace
 
-    workspace = Workspace.find()
-    workspace.task_names([task])
-    say(export_list(workspace, task, mart=mart, path=output, private=private))
+    say(export_list(Workspace.find(), task, mart=mart, path=output, private=private))

@@ -2,6 +2,7 @@
 
 import polars as pl
 
+from scoring.cli.backtest_table import SYNTHETIC
 from scoring.console import say, show_table, warn
 from scoring.evaluate.metrics import COUNTS
 from scoring.run.validation import Validation
@@ -43,7 +44,7 @@ def show_study(data: TaskData, name: str, rows: pl.DataFrame) -> None:
             "It trains on labels that were not yet known, so real use will not match these figures."
         )
     if data.is_demo:
-        say("Synthetic data: this says nothing about accuracy.")
+        say(SYNTHETIC)
     by_fold = rows.filter(pl.col("fold") != "all", pl.col("algorithm") != MANUAL_REVIEW)
     metrics = study.metrics or list(_HEADINGS)
     for slice_ in ("all",) if data.task.eligible is True else ("all", "eligible"):
@@ -65,7 +66,7 @@ def show_validation(data: TaskData, found: Validation) -> None:
     for name, reason in found.leaks.items():
         warn(f"In the second survey, {name} flatters the result, because {reason}.")
     if data.is_demo:
-        say("Synthetic data: this says nothing about accuracy.")
+        say(SYNTHETIC)
     groups = found.metrics.partition_by("algorithm", "variant", as_dict=True)
     table = [
         [_heading(metric), *(_with_interval(own.filter(metric=metric)) for own in groups.values())]

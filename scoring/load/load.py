@@ -13,7 +13,8 @@ from scoring.load import alerts, hifis, hmis, weather
 from scoring.load.layout import DateOrder
 from scoring.load.records import Records
 from scoring.load.snapshot import Snapshot, remove_people
-from scoring.load.source import Batch, Request, Source, Span
+from scoring.load.source import Batch, Request, Span
+from scoring.load.storing import record_load, write_batch
 from scoring.load.summary import LoadSummary, Note
 from scoring.load.survey import source as survey
 from scoring.load.times import today
@@ -21,7 +22,7 @@ from scoring.settings.workspace import SETTINGS_FILE, Workspace
 from scoring.store.forget import stored_ids
 from scoring.store.ledger import Ledger
 from scoring.store.spans import read_spans
-from scoring.store.warehouse import Warehouse, utc_now
+from scoring.store.warehouse import Warehouse
 
 SOURCES = {
     "alerts": alerts.SOURCE,
@@ -77,7 +78,7 @@ def load_source(
         elif span | batch.span != span:
             remarks.append("Rows outside the span are stored, but not used.")
         with warehouse.transaction():
-            rows_new = _write(warehouse, SOURCES[source], batch)
+            rows_new = write_batch(warehouse, SOURCES[source], batch)
             summary = LoadSummary(
                 source=source,
                 file_name=path.name,
@@ -93,7 +94,7 @@ def load_source(
                 remarks=remarks,
                 is_demo=is_demo,
             )
-            _record(warehouse, summary, batch)
+            record_load(warehouse, summary, batch)
     return summary
 
 
@@ -141,30 +142,6 @@ def _span_after(
     return span
 
 
-def _write(warehouse: Warehouse, source: Source, batch: Batch) -> int | None:
-    """Store the rows, and return how many of them replace none. A snapshot's are not counted."""
-    rows_new = 0
-    for table, rows in batch.tables.items():
-        if source.key:
-            same_key = " and ".join(
-                f"stored.{name} is not distinct from new_keys.{name}" for name in source.key
-            )
-            with warehouse.view("new_keys", rows.select(source.key)):
-                rows_new -= warehouse.value(
-                    f"delete from {table} as stored using new_keys where {same_key}"
-                )
-        else:
-            warehouse.execute(f"delete from {table}")
-        warehouse.insert(table, rows)
-        rows_new += rows.height
-    for table, packed in batch.packed.items():
-        warehouse.execute(f"delete from {table}")
-        warehouse.insert_stream(table, packed.frames())
-    if batch.write:
-        return batch.write()
-    return rows_new if source.key else None
-
-
 def _by_file(batch: Batch, notes_of: Callable[[Records], list[Note]]) -> list[Note]:
     """Row numbers need their file's name where a load has several."""
     is_mixed = len({file.file_name for file in batch.files}) > 1
@@ -173,29 +150,3 @@ def _by_file(batch: Batch, notes_of: Callable[[Records], list[Note]]) -> list[No
         for file in batch.files
         for note in notes_of(file)
     ]
-
-
-def _record(warehouse: Warehouse, summary: LoadSummary, batch: Batch) -> None:
-    load_id = warehouse.value("select coalesce(max(load_id), 0) + 1 from raw.loads")
-    warehouse.insert_row(
-        "raw.loads",
-        load_id=load_id,
-        source=summary.source,
-        file_name=summary.file_name,
-        layout=summary.layout,
-        loaded_at=utc_now(),
-        timezone=summary.timezone,
-        from_on=summary.from_on,
-        through_on=summary.through_on,
-        rows_taken=summary.rows_taken,
-        rows_set_aside=summary.rows_set_aside,
-        is_demo=summary.is_demo,
-    )
-    for each in (each for records in batch.files for each in records.rows_set_aside):
-        rows = each.row_numbers.to_frame("row_number").with_columns(
-            load_id=pl.lit(load_id),
-            file_name=pl.lit(each.file_name),
-            column_name=pl.lit(each.column, pl.String),
-            reason=pl.lit(each.reason),
-        )
-        warehouse.insert("raw.set_aside", rows)

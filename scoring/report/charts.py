@@ -45,6 +45,15 @@ class Chart:
     uri: str = ""
 
 
+@dataclass(frozen=True)
+class Plot:
+    """A chart, with its numbers for those who cannot see it."""
+
+    chart: Chart
+    headings: list[str]
+    rows: list[tuple[object, ...]]
+
+
 def line_chart(
     lines: Mapping[str, Points], *, x: str, y: str, shares: str = "", labels: Sequence[str] = ()
 ) -> Chart:

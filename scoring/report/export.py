@@ -26,7 +26,7 @@ def export_list(
     """Write the list, and return what to tell the user."""
     if path and path.suffix.lower() not in _FORMATS:
         raise PorchlightError(f"{path} must end in {' or '.join(_FORMATS)}.")
-    task = workspace.settings.tasks[name]
+    task = workspace.task(name)
     with open_published(workspace, task.audience) as copy:
         published = PublishedTask(copy, name, task)
         if not (run := published.run):

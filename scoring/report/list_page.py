@@ -6,8 +6,7 @@ from typing import Any
 import polars as pl
 
 from scoring.report import words
-from scoring.report.overview import BOOKKEEPING
-from scoring.report.published_task import PublishedTask
+from scoring.report.published_task import BOOKKEEPING, PublishedTask
 from scoring.report.working_list import Listing
 
 _HISTORY_WEEKS = 26

@@ -4,7 +4,7 @@ import json
 from itertools import groupby
 from typing import Any
 
-from scoring.report.evidence import by_attribute, by_metric, headline_percent, is_rule_chance
+from scoring.report.figures import by_attribute, by_metric, headline_percent, is_rule_chance
 from scoring.report.published_task import PublishedTask, Row
 
 

@@ -4,14 +4,13 @@ from typing import Any
 
 from scoring.evaluate.disclosure import MIN_PEOPLE
 from scoring.evaluate.metrics import LOWER_IS_BETTER
-from scoring.report.evidence import Evidence, headline_percent, training_curves
-from scoring.report.published_task import PublishedTask, Row
+from scoring.report.evidence import Evidence, training_curves
+from scoring.report.figures import headline_percent
+from scoring.report.published_task import BOOKKEEPING, PublishedTask, Row
 from scoring.report.quadrants import RECENT_DAYS, quadrant_plot
 from scoring.store.warehouse import quote
 
 _DRIVERS_SHOWN = 10
-# The banners and the header already say these.
-BOOKKEEPING = {"task", "run_id", "model_id", "as_of", "is_stale", "stale_at", "is_demo", "measure"}
 
 
 def overview(published: PublishedTask, tasks: dict[str, PublishedTask]) -> dict[str, Any]:

@@ -12,6 +12,8 @@ from scoring.settings.workspace import SETTINGS_FILE
 from scoring.store.warehouse import Warehouse
 
 Row = dict[str, Any]
+# Columns of a mart that a page's banners and header already give.
+BOOKKEEPING = {"task", "run_id", "model_id", "as_of", "is_stale", "stale_at", "is_demo", "measure"}
 
 
 @dataclass(frozen=True)

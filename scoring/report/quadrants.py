@@ -3,8 +3,7 @@
 import numpy as np
 
 from scoring.evaluate.disclosure import MIN_PEOPLE
-from scoring.report.charts import density_chart
-from scoring.report.evidence import Plot
+from scoring.report.charts import Plot, density_chart
 from scoring.report.published_task import PublishedTask
 
 RECENT_DAYS = 90

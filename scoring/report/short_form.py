@@ -2,8 +2,7 @@
 
 from typing import Any
 
-from scoring.report.charts import Points, line_chart
-from scoring.report.evidence import Plot
+from scoring.report.charts import Plot, Points, line_chart
 from scoring.report.published_task import PublishedTask
 
 

@@ -55,5 +55,13 @@ def open_built(workspace: Workspace) -> Iterator[Built]:
         yield Built(workspace, warehouse, read_catalog(warehouse))
 
 
+@contextmanager
+def open_task(workspace: Workspace, name: str) -> Iterator[TaskData]:
+    """For a job on one task. A mistyped name is reported before the warehouse is opened."""
+    workspace.task(name)
+    with open_built(workspace) as built:
+        yield built.task(name)
+
+
 def has_failures(stopped: dict[str, Exception]) -> bool:
     return not all(isinstance(error, NotReadyError) for error in stopped.values())

@@ -99,10 +99,14 @@ class Workspace:
     def audiences(self) -> set[str]:
         return {task.audience for task in self.settings.tasks.values()}
 
+    def task(self, name: str) -> Task:
+        if name not in self.settings.tasks:
+            hint = suggest(name, self.settings.tasks)
+            raise PorchlightError(f"{SETTINGS_FILE} has no task '{name}'. {hint}")
+        return self.settings.tasks[name]
+
     def task_names(self, chosen: list[str] | None = None) -> list[str]:
         """The chosen tasks, or all of them."""
         for name in chosen or ():
-            if name not in self.settings.tasks:
-                hint = suggest(name, self.settings.tasks)
-                raise PorchlightError(f"{SETTINGS_FILE} has no task '{name}'. {hint}")
+            self.task(name)
         return list(dict.fromkeys(chosen or self.settings.tasks))

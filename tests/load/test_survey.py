@@ -10,7 +10,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from scoring.load.survey import blocks
-from scoring.load.survey.sheet import read_sheet
+from scoring.load.survey.reading import read_sheet
 
 LAYOUT = "id: id\ntarget: {column: tried, positive: [1], negative: [0]}\n"
 FLAGS_YES = LAYOUT + "always_flag: {now: ['Yes']}\n"

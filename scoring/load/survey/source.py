@@ -15,8 +15,8 @@ from scoring.load.survey.labels import add_labels
 from scoring.load.survey.layout import SurveyLayout, Target, read_layout
 from scoring.load.survey.matching import respondents_codebook, validation_codebook
 from scoring.load.survey.questions import Question, store_questions, stored_questions
+from scoring.load.survey.reading import read_sheet
 from scoring.load.survey.respondents import MADE_IDS, PEOPLE, identify, people_after, whole_rows
-from scoring.load.survey.sheet import read_sheet
 from scoring.load.survey.stray_codes import blank_stray_codes
 from scoring.load.times import today
 from scoring.store.warehouse import Warehouse
