@@ -6,17 +6,14 @@ from typing import Self
 import numpy as np
 import polars as pl
 from scipy.sparse import csr_array
-from scipy.special import digamma
-from sklearn.decomposition import LatentDirichletAllocation
 
-from scoring.arrays import Floats
 from scoring.train.encoding import common_values
 from scoring.train.features import Feature
+from scoring.train.lda import fit_weights, infer_shares
 
 TOPIC_GROUP = "lda_topics"
 _MAX_FIT_ROWS = 2000
 _MIN_FIT_ROWS = 50
-_INFERENCE_STEPS = 50
 _NAME_WORDS = 3
 
 
@@ -35,11 +32,8 @@ class Topics:
         if len(texts) < _MIN_FIT_ROWS or len(words) < count:
             return None
         sample = texts.sample(min(len(texts), _MAX_FIT_ROWS), seed=seed)
-        # Texts of a few words settle in a few steps, so the default 100 only cost time.
-        lda = LatentDirichletAllocation(
-            count, max_iter=8, max_doc_update_iter=15, mean_change_tol=0.01, random_state=seed
-        )
-        return cls(texts.name, words, lda.fit(_word_counts(sample, words)).components_.tolist())
+        weights = fit_weights(_word_counts(sample, words), count, seed=seed)
+        return cls(texts.name, words, weights.tolist())
 
     @property
     def features(self) -> list[Feature]:
@@ -63,27 +57,6 @@ class Topics:
 
     def _top_words(self, weights: list[float]) -> str:
         return ", ".join(self.words[index] for index in np.argsort(weights)[::-1][:_NAME_WORDS])
-
-
-def infer_shares(counts: csr_array, weights: Floats) -> Floats:
-    """LDA's variational update, for all texts at once: scikit-learn loops over them in Python."""
-
-    def expected(dirichlet: Floats) -> Floats:
-        return np.asarray(
-            np.exp(digamma(dirichlet) - digamma(dirichlet.sum(axis=1, keepdims=True)))
-        )
-
-    by_word = expected(weights)
-    texts, words = counts.nonzero()
-    ratios = counts.copy()
-    shares: Floats = np.ones((counts.shape[0], len(weights)))
-    for _ in range(_INFERENCE_STEPS):
-        by_text = expected(shares)
-        ratios.data = counts.data / (
-            np.einsum("ij,ji->i", by_text[texts], by_word[:, words]) + 1e-100
-        )
-        shares = by_text * (ratios @ by_word.T) + 1 / len(weights)
-    return np.asarray(shares / shares.sum(axis=1, keepdims=True))
 
 
 def _word_counts(texts: pl.Series, words: list[str]) -> csr_array:

@@ -5,7 +5,8 @@ from sklearn.decomposition import LatentDirichletAllocation
 
 from scoring.train.encoding import Encoder, Slot
 from scoring.train.features import Feature
-from scoring.train.topics import Topics, infer_shares
+from scoring.train.lda import fit_weights, infer_shares
+from scoring.train.topics import Topics
 
 
 def test_only_common_values_and_varying_numbers_get_slots():
@@ -38,6 +39,16 @@ def test_only_common_values_and_varying_numbers_get_slots():
         }
     )
     np.testing.assert_array_equal(encoder.encode(new), [[3, np.nan, 0, 0, 1], [4, 2, 1, 0, 0]])
+
+
+def test_topics_agree_with_scikit_learn():
+    counts = csr_array(np.random.default_rng(0).poisson(0.15, (200, 30)).astype(float))
+    lda = LatentDirichletAllocation(
+        4, max_iter=8, max_doc_update_iter=15, mean_change_tol=0.01, random_state=3
+    )
+    np.testing.assert_allclose(
+        fit_weights(counts, 4, seed=3), lda.fit(counts).components_, atol=1e-4
+    )
 
 
 def test_topic_shares_agree_with_scikit_learn():
