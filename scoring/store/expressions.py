@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Iterator
+from functools import cache
 from typing import Any
 
 import polars as pl
@@ -9,6 +10,7 @@ import polars as pl
 from scoring.store.warehouse import QueryError, in_memory
 
 
+@cache
 def columns_in(expression: str) -> list[str]:
     """The column names that an expression mentions, as written."""
     with in_memory() as database:

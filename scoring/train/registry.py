@@ -5,6 +5,7 @@ import json
 from dataclasses import dataclass
 from datetime import date
 from importlib.metadata import distributions, version
+from itertools import islice
 from typing import Any
 
 import polars as pl
@@ -225,10 +226,13 @@ def task_fingerprint(data: TaskData) -> str:
 
 
 def _library_versions() -> dict[str, str]:
-    installed = {
-        each.name.removesuffix("-cpu").removesuffix("_cpu"): each for each in distributions()
+    """XGBoost and TensorFlow may be installed as their builds for CPUs."""
+    return {
+        name: each.version
+        for name in _RECORDED_LIBRARIES
+        for package in (name, f"{name}-cpu")
+        for each in islice(distributions(name=package), 1)
     }
-    return {name: installed[name].version for name in _RECORDED_LIBRARIES if name in installed}
 
 
 def _digest(content: bytes) -> str:

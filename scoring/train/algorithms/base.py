@@ -13,6 +13,13 @@ from scoring.train.encoding import Slot
 # `value` is a number on no fixed scale, such as a rule's.
 Units = Literal["probability", "log_odds", "value"]
 
+_LEAST_CELLS_FOR_THREADS = 100_000
+
+
+def fitting_threads(matrix: Floats) -> int:
+    """All cores, as -1, unless the fit is so small that threads would mostly wait on each other."""
+    return -1 if matrix.size >= _LEAST_CELLS_FOR_THREADS else 1
+
 
 class Estimator(ABC):
     """Learns from an encoded matrix. It is stored without pickle."""

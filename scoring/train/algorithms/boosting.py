@@ -10,7 +10,7 @@ import numpy as np
 
 from scoring.arrays import Floats
 from scoring.errors import PorchlightError
-from scoring.train.algorithms.base import Estimator
+from scoring.train.algorithms.base import Estimator, fitting_threads
 
 
 class XGBoost(Estimator):
@@ -36,8 +36,11 @@ class XGBoost(Estimator):
     def fit(self, matrix: Floats, labels: Floats) -> None:
         from xgboost import XGBClassifier
 
-        classifier = XGBClassifier(**self.settings, random_state=self.seed)
+        settings = {"n_jobs": fitting_threads(matrix)} | self.settings
+        classifier = XGBClassifier(**settings, random_state=self.seed)
         self.model = classifier.fit(matrix, labels).get_booster()
+        # Explanations score many rows, however few it was fitted on.
+        self.model.set_param("nthread", self.settings.get("n_jobs") or 0)
 
     def output(self, matrix: Floats) -> Floats:
         return np.asarray(self.model.inplace_predict(matrix, predict_type="margin"), dtype=float)

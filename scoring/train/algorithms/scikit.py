@@ -14,7 +14,7 @@ from sklearn.preprocessing import FunctionTransformer, StandardScaler
 from sklearn.tree import DecisionTreeClassifier
 
 from scoring.arrays import Floats
-from scoring.train.algorithms.base import Estimator, Units
+from scoring.train.algorithms.base import Estimator, Units, fitting_threads
 
 if TYPE_CHECKING:
     from scoring.train.algorithms.flat_forest import FlatForest
@@ -79,7 +79,8 @@ class RandomForest(ScikitEstimator):
     defaults: ClassVar = {"n_estimators": 300, "max_depth": 8, "min_samples_leaf": 5}
 
     def fit(self, matrix: Floats, labels: Floats) -> None:
-        self._fit(matrix, labels, self._for_size(len(labels)) | self.settings | {"n_jobs": -1})
+        settings = self._for_size(len(labels)) | self.settings
+        self._fit(matrix, labels, settings | {"n_jobs": fitting_threads(matrix)})
         # Threads would add up the trees in any order, and the last digits would vary.
         self.model.set_params(n_jobs=1)
 
@@ -122,17 +123,17 @@ class Linear(ScikitEstimator):
         return [
             # Counts have long tails, in which one extreme row would outweigh all else.
             FunctionTransformer(np.arcsinh),
-            SimpleImputer(keep_empty_features=True),
-            StandardScaler(),
+            SimpleImputer(keep_empty_features=True, copy=False),
+            StandardScaler(copy=False),
         ]
 
     def fit(self, matrix: Floats, labels: Floats) -> None:
-        preparation = make_pipeline(*self.preparation()).fit(matrix.astype(float))
+        preparation = make_pipeline(*self.preparation())
+        filled = preparation[:-1].fit_transform(matrix.astype(float))
+        scaler = preparation[-1].fit(filled)
         # At unit variance a rare category would escape the penalty, so all are scaled as if even.
-        preparation[-1].scale_[[slot.value is not None for slot in self.slots]] = np.arcsinh(1) / 2
-        model = self.model_class(**self.settings).fit(
-            preparation.transform(matrix.astype(float)), labels
-        )
+        scaler.scale_[[slot.value is not None for slot in self.slots]] = np.arcsinh(1) / 2
+        model = self.model_class(**self.settings).fit(scaler.transform(filled), labels)
         self.pipeline = make_pipeline(preparation, model)
 
     def prepared(self, matrix: Floats) -> Floats:
