@@ -22,6 +22,7 @@ BENCHMARKS = {
     "neighbourhood": "neighbourhood.py",
     "clients": "client_features.py",
     "explanations": "explanations.py",
+    "training": "training.py",
     "survey": "survey_load.py",
     "tenfold": "commands.py --size tenfold",
     "national": "national.py",
