@@ -17,7 +17,7 @@ _INFERENCE_STEPS, _INFERENCE_TOLERANCE = 50, 1e-6
 def fit_weights(counts: csr_array, topics: int, *, seed: int) -> Floats:
     """As [topic, word]: each word's pseudo-count."""
     random = np.random.RandomState(seed)
-    weights = random.gamma(100, 0.01, (topics, counts.shape[1]))
+    weights: Floats = random.gamma(100, 0.01, (topics, counts.shape[1]))
     for _ in range(_PASSES):
         shares = random.gamma(100, 0.01, (counts.shape[0], topics))
         weights = 1 / topics + _settle(counts, weights, shares, _FITTING_STEPS, _FITTING_TOLERANCE)
@@ -39,7 +39,7 @@ def _settle(
     found = np.zeros_like(by_word)
     texts = counts.indptr.astype(int), counts.indices.astype(int), counts.data.astype(float)
     _settle_each(*texts, by_word, shares, found, steps, tolerance)
-    return found.T
+    return np.asarray(found.T)
 
 
 @njit(cache=True, error_model="numpy")
