@@ -1,5 +1,5 @@
 -- noqa: disable=RF03
-{{ config(materialized='ephemeral') }}
+-- A table, so that its lists have left memory before the feature table's joins need it.
 
 {# Lists of what stood on the day, and lists of all that had been recorded by then. #}
 {% set current_lists = {
