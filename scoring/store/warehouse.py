@@ -59,6 +59,8 @@ def keep_files_private() -> None:
 
 def limit_memory(connection: duckdb.DuckDBPyConnection) -> None:
     """Past this DuckDB spills to disk. Its own default, most of the machine, starves the models."""
+    # Rows that wait to be written cannot spill, and a wide table's would crowd out its joins.
+    connection.execute("set write_buffer_row_group_count = 1").complete()
     connection.execute("reset memory_limit").complete()
     [(default,)] = connection.sql(
         "select parse_formatted_bytes(current_setting('memory_limit'))"
