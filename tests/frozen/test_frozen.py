@@ -45,7 +45,9 @@ def test_each_model_scores_as_it_did_or_can_be_refitted(space, expected):
                 known = ALGORITHMS[candidate.algorithm].setting_names()
                 assert candidate.settings.keys() <= set(known)
             else:
-                assert outputs(warehouse, model_id) == pytest.approx(recorded, abs=1e-6), model_id
+                # A network's output has only single precision, so a large one needs `rel`.
+                close = pytest.approx(recorded, rel=1e-6, abs=1e-6)
+                assert outputs(warehouse, model_id) == close, model_id
     assert kinds >= {"random_forest", "logistic", "xgboost", "catboost", "rnn_mlp", "vote"}
 
 

@@ -57,9 +57,10 @@ def too_large():
     hmis = {f"{name}.csv": FILES[name] for name in ("Client", *FILES)}
     scattered = [{"opened_at": "2024-03-14", f"key{n}": 1} for n in range(15_000)]
     repeated = [(row, 1, "x" * 32_000) for row in range(35_000)]
+    endless_row = gzip.compress(b"id,target\n") + gzip.compress(b"1" * 2**24, 6) * 200
     return {
         "unpacks.gz": (gzip.compress(b"\n" * 2**24, 6) * 65, "more than 1 GB"),
-        "survey.gz": (gzip.compress(b"1" * 2**24, 6) * 200, "a row of over 32 MB"),
+        "survey.gz": (endless_row, "a row of over 32 MB"),
         "unpacks.zip": (zipped(hmis, stated_size=2**31), "more than 1 GB"),
         "unpacks.xlsx": (zipped({"xl/sheet.xml": ""}, stated_size=2**31), "more than 1 GB"),
         "understated.zip": (zipped(hmis, stated_size=10), "damaged"),
