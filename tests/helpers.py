@@ -20,6 +20,7 @@ from scoring.store.warehouse import open_warehouse
 from tests import warm_dbt
 
 BIN = Path(sys.executable).parent
+SHAP_ONLY = {"lime": "none", "anchors": "none"}
 
 
 def real_data(name):
@@ -112,6 +113,13 @@ class Space:
         few = {"alert_radii_m": [250, 1000], "alert_windows_days": [28, 360]}
         project["vars"] = project.get("vars", {}) | few
         path.write_text(yaml.safe_dump(project, sort_keys=False))
+
+    def use_plain_models(self):
+        """For tests of the whole path, which the choice of model does not alter."""
+        self.count_fewer_neighbourhoods()
+        plain = {"topics": {}, "explain": SHAP_ONLY, "backtest": {"folds": 2}}
+        for task in yaml.safe_load((self.root / "scoring.yml").read_text())["tasks"]:
+            self.set_task(task, candidates=["logistic"], **plain)
 
     def set_task(self, name, **settings):
         """Change one task in scoring.yml, or add it."""

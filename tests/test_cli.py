@@ -44,6 +44,8 @@ def test_the_demo_runs_from_a_wheel_and_never_mixes_with_real_data(tmp_path, exp
 
     outside.command("score", "init", "demo")
     demo = Space(tmp_path / "demo")
+    # The shipped models take minutes, so .ci/run runs the demo with those.
+    demo.use_plain_models()
     assert "synthetic" in demo.command("score", "demo")
     queue = demo.published("from marts.alert_queue")
     assert len(queue) > 10

@@ -101,10 +101,7 @@ def add_awkward_task(space):
 def night(tmp_path_factory):
     folder = tmp_path_factory.mktemp("night")
     space = Space.new(folder / "it's a [city] $x", timezone="Europe/London")
-    plain = {"explain": {"lime": "none", "anchors": "none"}, "backtest": {"folds": 2}}
-    for task in yaml.safe_load((space.root / "scoring.yml").read_text())["tasks"]:
-        space.set_task(task, candidates=["logistic"], topics={}, **plain)
-    space.count_fewer_neighbourhoods()
+    space.use_plain_models()
     add_awkward_task(space)
 
     exports = city.write_exports(folder, seed=1, alerts=600)

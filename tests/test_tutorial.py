@@ -9,7 +9,7 @@ import pytest
 import yaml
 
 from scoring.store.project import SHIPPED, project_files
-from tests.helpers import Space
+from tests.helpers import SHAP_ONLY, Space
 
 BLOCKS = re.findall(r"(?s)```(\w+)\n(.*?)```", (SHIPPED / "docs/tutorial.md").read_text())
 
@@ -47,11 +47,8 @@ def test_an_analyst_adds_a_feature_and_a_task(scored_shelter, exports, tmp_path,
     copy = as_checkout if place == "checkout" else Space.copy
     space = copy(scored_shelter, tmp_path / place)
     space.score("load", "alerts", exports["alerts"])
-    space.count_fewer_neighbourhoods()
-    for task in ("alert_found", "alert_referral"):
-        space.set_task(task, candidates=["logistic"], topics={}, backtest={"folds": 2})
-    for task in ("alert_found", "alert_referral", "chronic", "shelter_return"):
-        space.set_task(task, explain={"lime": "none", "anchors": "none"})
+    space.use_plain_models()
+    space.set_task("shelter_return", explain=SHAP_ONLY)
 
     assert follow(space)["rank"].to_list() == list(range(1, 21))
 

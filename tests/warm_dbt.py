@@ -12,6 +12,7 @@ from concurrent.futures import ProcessPoolExecutor
 from contextlib import chdir, redirect_stderr, redirect_stdout
 from functools import cache
 from subprocess import CompletedProcess
+from threading import Thread
 from unittest.mock import patch
 
 
@@ -32,6 +33,7 @@ def _warm_up():
     from dbt_common.tests import enable_test_caching
     from jinja2 import Environment
 
+    Thread(target=_end_with_the_tests, daemon=True).start()
     enable_test_caching()
     # dbt compiles each template anew for every command, though the code depends only on the text.
     compile_anew, compiled = Environment.compile, {}
@@ -44,6 +46,12 @@ def _warm_up():
     Environment.compile = compile_once
     gc.freeze()
     gc.set_threshold(100_000)
+
+
+def _end_with_the_tests():
+    """A pool's worker would otherwise outlive a test run that was killed."""
+    multiprocessing.parent_process().join()
+    os._exit(1)
 
 
 def _invoke(arguments, cwd, env):
