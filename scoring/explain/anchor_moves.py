@@ -15,8 +15,9 @@ Chosen = tuple[int, ...]
 
 _PROPOSALS = 4
 # A price is the log loss that a rule will accept for one unit of log coverage.
-_LOW_PRICE, _FIRST_PRICE = 0.01, 0.2
-_BARGAINING_ROUNDS = 7
+_LOW_PRICE = 0.01
+# Bargaining's first price, its step and its rounds. A later one goes on from the last price.
+_FIRST_TERMS, _LATER_TERMS = (0.2, 3.0, 7), (2.0, 3)
 
 
 class Attempt(NamedTuple):
@@ -31,6 +32,7 @@ class Moves:
     ) -> None:
         self._guide, self._options = guide, guide.options(keys, sign=sign)
         self._sign, self._tie_misses, self._most = np.float32(sign), tie_misses, most
+        self._terms = _FIRST_TERMS
 
     def most_precise(self, start: Attempt, limit: float) -> Attempt:
         """It stops adding conditions once it expects to miss no more than `limit`."""
@@ -45,6 +47,7 @@ class Moves:
         return self._swept(best, 100.0, most_misses=limit, kept=kept)[0]
 
     def most_precise_covering(self, start: Attempt, rows: int) -> Attempt:
+        self._terms = _FIRST_TERMS
         tried = self._bargain(start, lambda _, covered: covered < rows, ())
         if not (wide := [each for each in tried if each[2] >= rows]):
             wide = [(self._swept(start, 100.0)[0], 0.0, rows)]
@@ -97,13 +100,14 @@ class Moves:
         self, start: Attempt, wants_wider: Callable[[float, int], bool], kept: Collection[int]
     ) -> list[tuple[Attempt, float, int]]:
         """Move the price of coverage up and down, closing in on where the wish changes."""
-        tried, price, step, was_rising = [], _FIRST_PRICE, 3.0, None
-        for _ in range(_BARGAINING_ROUNDS):
+        tried, was_rising, (price, step, rounds) = [], None, self._terms
+        for _ in range(rounds):
             tried.append(self._swept(start, price, kept=kept))
             start, misses, covered = tried[-1]
             is_rising = wants_wider(misses, covered)
             step = step if was_rising in (None, is_rising) else math.sqrt(step)
             price, was_rising = price * step if is_rising else price / step, is_rising
+        self._terms = (price, *_LATER_TERMS)
         return tried
 
     def _swept(

@@ -21,14 +21,14 @@ from scoring.settings.tasks import Explain
 _ADDING_TRIALS, _DROPPING_TRIALS = 32, 96
 _SPARE_STEPS = 6
 _SETBACKS = 2
-_WIDENINGS = 5
+_WIDENINGS = 7
 # A full rule that misses this often is not worth more calls of the model.
 _HOPELESS = 0.6
 # In spreads of the output.
 _FORESEEN = 0.2
 # As shares of the misses allowed. The search aims under them, since it flatters its own trials.
 _GROWN, _AIMED, _HOLDING = 0.5, 0.75, 0.85
-_WORTH_JUDGING, _REPAIRABLE = 1.2, 2.0
+_WORTH_JUDGING, _REPAIRABLE, _MISJUDGED = 1.2, 2.0, 8.0
 
 
 class Search:
@@ -122,7 +122,7 @@ class Search:
             misses = moves.misses(latest.margins)
             limit = min(aim, limit * float(np.clip(aim / (misses + 1e-9), 0.7, 1.3)))
             lost = [each for each in start.rule if each not in rule]
-            if lost and misses > _REPAIRABLE * self.allowed:
+            if lost and misses > _MISJUDGED * self.allowed:
                 # One of these matters more than the guide can see.
                 kept.append((yield from self._most_helpful(lost, latest)))
                 latest = start
