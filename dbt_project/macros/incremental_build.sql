@@ -23,7 +23,7 @@
 
 {# The rows of a table of alerts that this build works on. #}
 {% macro changed_alerts(alerts) -%}
-    {%- if not execute or porchlight.is_incremental_build() -%}
+    {%- if not execute or porchlight.keeps_rows() -%}
         (
             select * from {{ alerts }}
             where alert_id in (select alert_id from {{ ref('alert_changes') }} where has_changed)
@@ -35,7 +35,7 @@
 
 {# SQL that keeps the events which those alerts can see, looking this many days back. #}
 {% macro is_in_sight(event_day, days) -%}
-    {%- if not execute or porchlight.is_incremental_build() -%}
+    {%- if not execute or porchlight.keeps_rows() -%}
         {{ event_day }} >= (
             select min(opened_on) - {{ days }} from {{ ref('alert_changes') }} where has_changed
         )
@@ -43,6 +43,11 @@
         true
     {%- endif -%}
 {%- endmacro %}
+
+{# A model that has been made a plain table or view is replaced whole, and so needs every alert. #}
+{% macro keeps_rows() %}
+    {{ return(porchlight.is_incremental_build() and model.config.materialized == 'changed_alerts') }}
+{% endmacro %}
 
 {% macro is_incremental_build() %}
     {% if not execute or model.resource_type != 'model' or flags.WHICH != 'build' %}
@@ -63,14 +68,14 @@
     md5(getvariable('project_fingerprint') || version() || {{ porchlight.text_literal(settings | string) }})
 {%- endmacro %}
 
-{# Whether the tables exist, and read nothing that alert_changes does not watch. #}
+{# Whether the tables exist, are the shipped ones, and read only what alert_changes watches. #}
 {% macro can_build_incrementally() %}
     {% set models = porchlight.project_models() %}
     {% set watchers = models | selectattr('name', 'eq', 'alert_changes') | list %}
     {% set tables = models | selectattr('config.materialized', 'eq', 'changed_alerts') | list + watchers %}
     {% set known = tables | map(attribute='unique_id') | list + watchers | sum('depends_on.nodes', []) %}
     {% for table in tables %}
-        {% if table.depends_on.nodes | reject('in', known) | list
+        {% if table.package_name != 'porchlight' or table.depends_on.nodes | reject('in', known) | list
             or not adapter.get_relation(table.database, table.schema, table.alias) %}
             {{ return(false) }}
         {% endif %}

@@ -20,7 +20,9 @@
         {{ may_keep_rows }} and {{ porchlight.build_recipe() }} in (
             select recipe from meta.builds
             where is_whole and status = 'succeeded' and rowid = (select max(rowid) from meta.builds)
-        ) and not exists (select 1 from meta.erasures) as is_incremental
+        ) and not exists (select 1 from meta.erasures)
+        -- An edited model may look at days or columns that alert_changes does not hash.
+        and not getvariable('has_edited_alert_sql') as is_incremental
 {% endmacro %}
 
 {% macro record_build_end(results) %}

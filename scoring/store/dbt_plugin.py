@@ -43,9 +43,11 @@ class Plugin(BasePlugin):
         limit_memory(conn)
         neighbourhood.register(conn)
         self._fingerprint = project.fingerprint(_root())
+        self._is_edited = project.has_edited_alert_sql(_root())
 
     def configure_cursor(self, cursor: DuckDBPyConnection) -> None:
         cursor.execute(f"set variable project_fingerprint = {literal(self._fingerprint)}")
+        cursor.execute(f"set variable has_edited_alert_sql = {self._is_edited}")
 
 
 def _root() -> Path:

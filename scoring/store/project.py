@@ -30,6 +30,19 @@ def fingerprint(root: Path) -> str:
     return digest.hexdigest()[:16]
 
 
+def has_edited_alert_sql(root: Path) -> bool:
+    """Whether a workspace's copy of the alert features or of a macro is not as it was shipped."""
+
+    def texts(project: Path) -> dict[str, bytes]:
+        folders = (
+            project / "models_sql" / "features" / "alerts",
+            project / "dbt_project" / "macros",
+        )
+        return {path.name: path.read_bytes() for each in folders for path in each.glob("*.sql")}
+
+    return package_folder(root).is_dir() and texts(package_folder(root)) != texts(SHIPPED)
+
+
 def dbt_variables(root: Path) -> dict[str, Any]:
     """The shipped project's `vars`, with the workspace's own on top."""
     variables: dict[str, Any] = {}

@@ -105,13 +105,24 @@ def test_a_partial_command_or_a_new_variable_means_a_full_build(built):
     assert "alerts_80m_28d" in features(built).columns
 
 
-def test_an_input_that_is_not_watched_means_a_full_build(built):
-    built.execute("create table main.mine as select 1 as number")
-    built.write("models_sql/features/mine.sql", "from main.mine")
-    shipped = built.root / "dbt_packages/porchlight/models_sql/features/alerts/alerts.sql"
-    sql = shipped.read_text().replace("details.*,", "details.*, (from {{ ref('mine') }}) as mine,")
+def test_an_edited_model_means_a_full_build(built):
+    shipped = built.root / "dbt_packages/porchlight/models_sql/features/alerts/alert_text.sql"
+    sql = shipped.read_text().replace("    alerts.alert_id,", "alerts.alert_id, alerts.age_days,")
     shipped.write_text(sql)
     built.build()
-    built.execute("update main.mine set number = 2")
+    built.execute("update raw.loads set through_on = through_on + 1")
     built.build()
-    assert set(features(built)["mine"]) == {2}
+    ages = "select sum(age_days) from {}"
+    assert built.value(ages.format("features.alerts")) == built.value(
+        ages.format("staging.stg_alerts")
+    )
+
+
+def test_a_copy_that_is_a_plain_table_keeps_every_alert(built):
+    shipped = built.root / "dbt_packages/porchlight/models_sql/features/alerts/alert_hotspots.sql"
+    sql = shipped.read_text().replace("materialized='changed_alerts'", "materialized='table'")
+    built.write("models_sql/features/mine.sql", sql)
+    built.build()
+    built.build()
+    assert built.value(LAST_BUILD)
+    assert built.value("select count(*) from features.mine") == len(features(built))
