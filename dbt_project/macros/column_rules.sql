@@ -9,9 +9,12 @@
     {% set rows = [] %}
     {% for node in porchlight.project_models() + sources %}
         {%- for rule in porchlight.rules_of(node) %}
-            {%- do rows.append(dict(
-                rule | items | selectattr(0, 'in', fields), table=[node.schema, node.get('alias', node.name)], priority=loop.index
-            )) %}
+            {%- set row = {'table': [node.schema, node.get('alias', node.name)], 'priority': loop.index} %}
+            {#- YAML's folded text ends in a line break, with which a pattern would match nothing. #}
+            {%- for field, value in rule.items() if field in fields and value is not none %}
+                {%- do row.update({field: value | trim}) %}
+            {%- endfor %}
+            {%- do rows.append(row) %}
         {%- endfor %}
     {%- endfor %}
     select
@@ -22,8 +25,8 @@
         written.pattern,
         written.role as column_role,
         written.group as feature_group,
-        trim(written.description, e' \n') as description,
-        trim(written.phrase, e' \n') as phrase,
+        written.description,
+        written.phrase,
         coalesce(written.is_dated, true) as is_dated,
         coalesce(written.is_questionnaire, false) as is_questionnaire
     from unnest(from_json({{ porchlight.text_literal(tojson(rows)) }}, '[{
@@ -37,7 +40,8 @@
     {% set meta = node.config.get('meta') or {} %}
     {% set rules = [] %}
     {% set inherited = [] %}
-    {% for parent in porchlight.project_models() if parent.name in meta.get('inherits', []) + meta.get('parts', []) %}
+    {% set parents = porchlight.as_list(meta.get('inherits')) + porchlight.as_list(meta.get('parts')) %}
+    {% for parent in porchlight.project_models() if parent.name in parents %}
         {% do inherited.extend(porchlight.rules_of(parent)) %}
     {% endfor %}
     {% for column in node.columns.values() %}
@@ -69,7 +73,12 @@
         {{ porchlight.text_literal(node.get('alias', node.name)) }},
         {{ porchlight.text_literal(node.description) }},
         {{ porchlight.text_literal(meta.get('audience')) }},
-        [{% for part in meta.get('parts', []) %}{{ porchlight.text_literal(part) }}, {% endfor %}]::varchar[]
+        [{% for part in porchlight.as_list(meta.get('parts')) %}{{ porchlight.text_literal(part) }}, {% endfor %}]::varchar[]
     )
     {%- endfor %}
+{% endmacro %}
+
+{# One name needs no brackets in YAML. #}
+{% macro as_list(names) %}
+    {{ return([names] if names is string else names or []) }}
 {% endmacro %}
