@@ -67,13 +67,13 @@ def read(request: Request, warehouse: Warehouse) -> Batch:
     withheld, remarks = _withheld(members, records, request, warehouse)
     families = without(withheld, members.drop("consent"), household="family_id")
     _leave_out(records, withheld, request.workspace.settings.shelter)
+    if not records.count:
+        raise _no_stays(records)
     settle_date_order(records, records.packed.frames("row_number", *_TIMES), _TIMES)
     clients, stays, services = _parse(records, request.timezone)
 
     if stays.is_empty():
-        raise PorchlightError(
-            f"{records.file_name} has no row whose ServiceType is Stay. Export shelter stays too."
-        )
+        raise _no_stays(records)
     check_stays_end(records.file_name, stays["started_at"], stays["ended_at"])
     span = Span(_first_day(services), Span.of(stays["started_at"]).through_on)
     if strays := services.filter(_DAY.lt(span.from_on))["len"].sum():
@@ -82,6 +82,12 @@ def read(request: Request, warehouse: Warehouse) -> Batch:
     tables = {"raw.hifis_clients": clients, "raw.hifis_families": families}
     packed = {"raw.hifis_records": records.packed}
     return Batch(name, [records], tables, span, remarks=remarks, withheld=withheld, packed=packed)
+
+
+def _no_stays(records: Records) -> PorchlightError:
+    return PorchlightError(
+        f"{records.file_name} has no row whose ServiceType is Stay. Export shelter stays too."
+    )
 
 
 def _parse_ids(records: Records) -> None:

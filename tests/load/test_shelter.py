@@ -70,6 +70,11 @@ def test_hifis_as_a_windows_tool_saves_it(loader):
     assert not any(word in str(stored(loader)) for word in ("Insulin", "Hazel"))
 
 
+@pytest.mark.parametrize("service", ["Medications", "HIV clinic"])
+def test_an_export_of_nothing_that_is_stored_is_refused(loader, service):
+    assert "Export shelter stays" in loader.refusal("hifis", f"{HEADER}\n1,{service},2024-03-13,\n")
+
+
 def test_one_declined_row_leaves_the_whole_client_out(loader):
     rows = ["1,Stay,2024-03-13,,Explicit", "2,Stay,2024-03-13,,Explicit"]
     declined = "2,Stay,2024-03-14,,DECLINED - Anonymous"
