@@ -139,8 +139,8 @@ def parse_table(
 
 
 def _filled_rows(grid: Grid, header_at: int) -> pl.DataFrame:
-    """From the header down, without blank rows, ruled lines or a footer."""
-    filled = _CELLS.list.eval(pl.element().str.contains(r"[^\s\x1a-]")).list.sum()
+    """From the header down, without blank rows, ruled lines, Markdown's fences or a footer."""
+    filled = _CELLS.list.eval(pl.element().str.contains(r"[^\s\x1a`-]")).list.sum()
     rows = (
         grid.rows.to_frame("cells")
         .with_row_index("row_number", grid.first_row_number)

@@ -197,6 +197,13 @@ def test_a_bad_file_or_layout_is_refused(loader, rows, layout, message):
     assert message in loader.refusal("survey", rows.write_csv(), layout=layout)
 
 
+def test_a_closing_markdown_fence_is_no_respondent(loader):
+    load(loader, form())
+    loader.load("survey", "```csv\nid,mood\n101,2\n102,3\n```\n", layout=LAYOUT, **ADDING)
+    added = loader.rows("select respondent_id from raw.survey_respondents where not is_training")
+    assert sorted(added) == [("101",), ("102",)]
+
+
 def test_respondents_merge_by_id_and_outlive_a_new_questionnaire(loader):
     load(loader, form(now=[0, 0, 1], slept=["Street", "Shelter"]), "always_flag: {now: [1]}")
     training = stored(loader, "mood")
