@@ -111,10 +111,7 @@ def count_nearby(
 def nearest(points: Places, order: np.ndarray, tree: Tree, limit: float) -> np.ndarray:
     """The distance to the nearest earlier event, or one above the limit."""
     answers = np.empty(len(order))
-    newest = np.full(len(tree.box), NEVER)
-    end = tree.start.copy()
-    waiting = np.empty(_MAX_DEPTH, dtype=np.int64)
-    entered = 0
+    newest, end, waiting, entered = _before_any_event(tree)
     for point in order:
         entered = _let_in(tree, entered, points.moment[point], newest, end)
         x, y, z = points.xyz[point, 0], points.xyz[point, 1], points.xyz[point, 2]
@@ -142,10 +139,7 @@ def nearest(points: Places, order: np.ndarray, tree: Tree, limit: float) -> np.n
 def latest(points: Places, order: np.ndarray, tree: Tree, limit: float) -> np.ndarray:
     """The moment of the latest earlier event within the limit, or NEVER."""
     answers = np.empty(len(order), dtype=np.int64)
-    newest = np.full(len(tree.box), NEVER)
-    end = tree.start.copy()
-    waiting = np.empty(_MAX_DEPTH, dtype=np.int64)
-    entered = 0
+    newest, end, waiting, entered = _before_any_event(tree)
     for point in order:
         entered = _let_in(tree, entered, points.moment[point], newest, end)
         x, y, z = points.xyz[point, 0], points.xyz[point, 1], points.xyz[point, 2]
@@ -184,6 +178,12 @@ def _add_up(tally: np.ndarray, measure_has_kind: np.ndarray, counts: np.ndarray)
         for ring in range(rings):
             for band in range(1, bands):
                 counts[measure, ring, band] += counts[measure, ring, band - 1]
+
+
+@njit(cache=True)
+def _before_any_event(tree: Tree) -> tuple[np.ndarray, np.ndarray, np.ndarray, int]:
+    """Each node's newest moment and end slot, room for waiting nodes, and the events let in."""
+    return np.full(len(tree.box), NEVER), tree.start.copy(), np.empty(_MAX_DEPTH, np.int64), 0
 
 
 @njit(cache=True)
