@@ -17,7 +17,7 @@ _PROPOSALS = 4
 # A price is the log loss that a rule will accept for one unit of log coverage.
 _LOW_PRICE = 0.01
 # Bargaining's first price, its step and its rounds. A later one goes on from the last price.
-_FIRST_TERMS, _LATER_TERMS = (0.2, 3.0, 7), (2.0, 3)
+_FIRST_TERMS, _LATER_TERMS = (0.2, 3.0, 7), (2.0, 5)
 
 
 class Attempt(NamedTuple):
