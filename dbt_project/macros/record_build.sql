@@ -1,7 +1,8 @@
 {# A build that crashes stays `running`, which `score run` treats as failed. #}
 {% macro record_build_start() %}
     {% set args = invocation_args_dict %}
-    {% set is_partial = args.get('select') or args.get('exclude') or args.get('selector')
+    {# `dbt retry` passes for the command that failed, but selects nothing. #}
+    {% set is_partial = not selected_resources or args.get('select') or args.get('exclude') or args.get('selector')
         or args.get('resource_types') or args.get('exclude_resource_types') %}
     {% set drops_rows = args.get('empty') or args.get('sample') %}
     {% set is_whole = args.get('which') == 'build' and not is_partial %}

@@ -32,6 +32,15 @@ def test_a_failed_build_is_refused_and_names_what_failed(built):
     assert built.frame("from scored.runs").is_empty()
 
 
+def test_a_retry_is_no_whole_build_since_a_load_may_have_come_between(built, exports):
+    built.write("dbt_project/tests/needs_a_table.sql", "from main.mine")
+    built.build(code=1)
+    built.execute("create table main.mine (number integer)")
+    built.score("load", "alerts", exports["alerts"])
+    built.command("dbt", "retry")
+    assert "Run `dbt build`" in built.score("run", code=1)
+
+
 def test_a_build_without_rows_is_refused(built):
     built.dbt("run", "--empty", "--select", "alert_found")
     assert "--empty" in built.score("run", code=1)
