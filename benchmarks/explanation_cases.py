@@ -4,6 +4,7 @@ import os
 import shlex
 import shutil
 from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -24,11 +25,12 @@ TRAINING_ROWS = 20_000
 class Case:
     """One task's rows, from a copy of its workspace."""
 
-    def __init__(self, root, task):
+    def __init__(self, root, task, seed):
         with TemporaryDirectory() as folder:
             copy = shutil.copytree(root, Path(folder) / "copy")
             with open_built(Workspace.at(copy)) as built:
                 data = built.task(task)
+                data = replace(data, task=data.task.model_copy(update={"seed": seed}))
                 names = [TASKS[task], "xgboost", "rnn_mlp"]
                 self.candidates = {each.name: each for each in task_candidates(data, names)}
                 columns = needed_columns(data, list(self.candidates.values()))

@@ -80,7 +80,7 @@ def lime_figures(case, model, options):
     bins = Bins(Mixer(model))
     packages = [PackageLime(bins, samples=40_000, seed=seed + 1) for seed in range(LIME_RUNS)]
     times, errors = [], []
-    for index in np.random.default_rng(0).permutation(len(rows)).tolist():
+    for index in np.random.default_rng(options.seed).permutation(len(rows)).tolist():
         # A longer list costs lime little more, and gives a reference for whatever either one lists.
         runs, spent = zip(
             *(timed(each.explain, rows[index], most=5 * REASONS) for each in packages), strict=True
@@ -128,7 +128,7 @@ def anchor_figures(case, model, options):
     output, eligible = model.output(rows), rows[ELIGIBLE].to_numpy()
     flagged = ranking.flag(case.task.flag, ranking.rank(output, eligible), output, 0)
     cutoff = Cutoff.of_list(output[eligible], flagged[eligible])
-    rows = rows.filter(flagged).sample(fraction=1, shuffle=True, seed=0)
+    rows = rows.filter(flagged).sample(fraction=1, shuffle=True, seed=options.seed)
     find_anchors(model, rows[:10], cutoff)
     ours, seconds = timed(find_anchors, model, rows, cutoff)
     theirs, times, claims = package_anchors(model, rows, cutoff, options.seconds)
@@ -186,7 +186,7 @@ def shap_figures(case, model, count):
 
 
 def compare(root, task, options):
-    case = Case(root, task)
+    case = Case(root, task, options.seed)
     model = case.fit(TASKS[task])
     sizes = np.abs(shap_explainer(model).weights(model.sample[:200])).mean(axis=0)
     strongest = [model.feature_names[at] for at in np.argsort(-sizes)[:PAPER_FEATURES]]
@@ -199,7 +199,7 @@ def compare(root, task, options):
 
 
 def compare_network(root, options):
-    case = Case(root, "chronic")
+    case = Case(root, "chronic", options.seed)
     # The weights do not change the time, so training is cut short.
     model = case.fit("rnn_mlp", settings=Network.defaults | {"max_epochs": 3})
     return [shap_figures(case, model, options.rows // 10)]
@@ -207,7 +207,7 @@ def compare_network(root, options):
 
 def measure_memory(root, options):
     """Of a process that reads the widest feature table, trains and explains."""
-    case = Case(root, "alert_found")
+    case = Case(root, "alert_found", options.seed)
     model = case.fit("xgboost")
     rows = case.rows(model, 20 * options.rows)
     output = model.output(rows)
@@ -226,6 +226,7 @@ def main():
     parser.add_argument("--rows", type=int, default=5000, help="for LIME; memory takes 20 times it")
     parser.add_argument("--seconds", type=float, default=25, help="for anchor-exp on each model")
     parser.add_argument("--lime-seconds", type=float, default=45, help="for lime on each model")
+    parser.add_argument("--seed", type=int, default=9041, help="the search was tuned on seed 0")
     parser.add_argument("--jobs", type=int, default=2)
     options = parser.parse_args()
     os.environ.update(OMP_NUM_THREADS="1", OPENBLAS_NUM_THREADS="1", POLARS_MAX_THREADS="1")

@@ -20,7 +20,9 @@ _LEAST_FLAGGED = 0.5
 # Cuts are shared out among the variables, so a model with few gets fine ones.
 _CUTS = 600
 # Evenly spaced in log odds, so that a narrow condition can be made a little narrower.
-_TAILS = expit(np.linspace(-7, 7, 57))
+_TAILS = expit(np.linspace(-7, 7, 113))
+# With the cuts and tails, these must stay within the 255 bins that a variable can have.
+_COMMON_VALUES = 10
 # A narrower condition must promise this much more, as a share of the output's spread.
 _LEAST_GAIN = 0.002
 
@@ -66,7 +68,8 @@ class Guide:
         self._lows = np.where(is_open_below, -np.inf, space.ordered[self.variables, starts])
         self._highs = np.where(is_open_above, np.inf, space.ordered[self.variables, stops - 1])
         self._takes_missing = stops > present
-        self._shapes = 4 * self.variables + 2 * is_open_below + is_open_above
+        # Conditions of one shape have the same variable, and limits on the same sides.
+        self.shapes = 4 * self.variables + 2 * is_open_below + is_open_above
 
     def options(self, keys: Floats, *, sign: int) -> Options:
         """For a row with these values of the space's variables, whose output should move so."""
@@ -77,7 +80,7 @@ class Guide:
         floors = 1e6 * self.variables[met]
         gains = np.floor(sign * self.gains[met] / _LEAST_GAIN) + floors
         best = np.maximum(np.append(-1, np.maximum.accumulate(gains)[:-1]), floors)
-        lasts = np.unique(self._shapes[met[::-1]], return_index=True)[1]
+        lasts = np.unique(self.shapes[met[::-1]], return_index=True)[1]
         return Options(met[gains > best], met[::-1][lasts])
 
 
@@ -108,12 +111,20 @@ def _additive_copy(
         # A strong effect on few rows counts for more here than in the variance.
         strength = (np.abs(effects) * counts**0.3).max(axis=1)
         kept = np.argsort(-strength, kind="stable")[:_MAX_VARIABLES]
-    fine = np.linspace(0, 1, min(_CUTS // len(kept), 180) + 1)[1:-1]
+    fine = np.linspace(0, 1, min(_CUTS // len(kept), 100) + 1)[1:-1]
     for index in kept:
         edges[index] = variables[index].edges(keys[index], np.concatenate([fine, _TAILS]))
+        if variables[index].is_number:
+            edges[index] = _with_common_values_apart(edges[index], keys[index])
     bins, effects, _, residuals = effects_at(edges)
     is_faithful = bool(residuals.var() < _MAX_UNEXPLAINED * outputs.var())
     return [variables[index] for index in kept], bins[kept], effects[kept], is_faithful
+
+
+def _with_common_values_apart(edges: Floats, keys: Floats) -> Floats:
+    """An edge closes a bin, so "all 7 of 7 nights" needs one at the value before it too."""
+    values, counts = np.unique(keys[~np.isnan(keys)], return_counts=True)
+    return np.union1d(edges, values[:-1][np.argsort(-counts[1:], kind="stable")[:_COMMON_VALUES]])
 
 
 def _spans(space: Space, variable: int, ordered_bins: Integers) -> list[Span]:

@@ -34,9 +34,9 @@ class Moves:
         self._sign, self._tie_misses, self._most = np.float32(sign), tie_misses, most
         self._terms = _FIRST_TERMS
 
-    def most_precise(self, start: Attempt, limit: float) -> Attempt:
+    def most_precise(self, start: Attempt, limit: float, *, price: float = _LOW_PRICE) -> Attempt:
         """It stops adding conditions once it expects to miss no more than `limit`."""
-        return self._swept(start, _LOW_PRICE, enough=limit)[0]
+        return self._swept(start, price, enough=limit)[0]
 
     def widest(self, start: Attempt, limit: float, *, kept: Collection[int]) -> Attempt:
         """That is expected to miss no more than `limit`, or else comes closest."""
@@ -71,6 +71,11 @@ class Moves:
             firsts = np.sort(np.unique(variables[kind], return_index=True)[1])
             proposed += kind[firsts[:count]].tolist()
         return proposed
+
+    def tightened(self, rule: Chosen) -> Chosen:
+        """The rule, with each limit moved up to the row's own value."""
+        shapes, tight = self._guide.shapes, self._options.tight
+        return tuple(tight[np.searchsorted(shapes[tight], shapes[list(rule)])].tolist())
 
     def strictest(self, rule: Chosen) -> Chosen:
         """The rule, with the most helpful tight condition on every other variable."""

@@ -24,6 +24,7 @@ _SETBACKS = 2
 _WIDENINGS = 7
 # A full rule that misses this often is not worth more calls of the model.
 _HOPELESS = 0.6
+_MISLEADING = 0.5
 # In spreads of the output.
 _FORESEEN = 0.2
 # As shares of the misses allowed. The search aims under them, since it flatters its own trials.
@@ -32,6 +33,9 @@ _WORTH_JUDGING, _REPAIRABLE, _MISJUDGED = 1.2, 2.0, 8.0
 
 
 class Search:
+    # The most precise rule that `holding_rules` came to.
+    closest: Attempt
+
     def __init__(
         self, guide: Guide, cutoff: Cutoff, settings: Explain, keys: Floats, *, flagged: bool
     ) -> None:
@@ -45,18 +49,18 @@ class Search:
         """The widest rule found that seems to hold, and then safer ones. There may be none."""
         moves, quick = self.moves, self.guide.quick_trials
         empty = yield from self._tested((), quick)
-        sketch = moves.most_precise(empty, _GROWN * self.allowed)
+        sketch = self.closest = moves.most_precise(empty, _GROWN * self.allowed)
         if self.guide.is_faithful and moves.misses(sketch.margins) > _HOPELESS:
             return []
-        first = yield from self._tested(sketch.rule, quick)
+        first = self.closest = yield from self._tested(sketch.rule, quick)
         if (yield from self._is_beyond_help(first, sketch)):
             return []
-        grown = yield from self._grow(first, quick)
+        grown = self.closest = yield from self._grow(first, quick)
         if moves.misses(grown.margins) > _REPAIRABLE * self.allowed:
             return []
         grown = yield from self._tested(grown.rule, self.guide.trials)
         if not self._holds(grown):
-            grown = yield from self._grow(grown, self.guide.trials)
+            grown = self.closest = yield from self._grow(grown, self.guide.trials)
         tested = yield from self._widen(grown)
         safest = min(tested, key=lambda each: moves.misses(each.margins))
         if moves.misses(safest.margins) > _WORTH_JUDGING * self.allowed:
@@ -69,9 +73,14 @@ class Search:
         return list(dict.fromkeys(self._spans(each.rule) for each in [widest, *safer[:1], safest]))
 
     def near_miss(self) -> Steps[Spans]:
-        """The most precise rule found that covers enough rows to say something about a group."""
-        empty = yield from self._tested((), self.guide.quick_trials)
-        return self._spans(self.moves.most_precise_covering(empty, self.near_miss_rows).rule)
+        """A rule about a group if one is right more often than not, or else the most precise."""
+        moves, quick = self.moves, self.guide.quick_trials
+        if moves.misses(self.closest.margins) < _MISLEADING:
+            empty = yield from self._tested((), quick)
+            rule = moves.most_precise_covering(empty, self.near_miss_rows).rule
+            if moves.misses((yield from self._tested(rule, quick)).margins) < _MISLEADING:
+                return self._spans(rule)
+        return self._spans(self.closest.rule or moves.most_precise(self.closest, 0, price=0).rule)
 
     def _is_beyond_help(self, first: Attempt, expected: Attempt) -> Steps[bool]:
         """Whether growing it on the model itself would be a waste."""
@@ -106,6 +115,10 @@ class Search:
                 best = grown
             else:
                 setbacks += 1
+        if _GROWN * self.allowed < moves.misses(best.margins) <= _HOPELESS:
+            # Narrowings that are each too slight to be chosen can add up.
+            tight = yield from self._tested(moves.tightened(best.rule), trials)
+            return min(best, tight, key=lambda each: moves.misses(each.margins))
         return best
 
     def _widen(self, latest: Attempt) -> Steps[list[Attempt]]:

@@ -96,6 +96,17 @@ def test_a_rule_that_is_too_short_to_hold_is_not_met():
     assert {each.status for each in anchors if each.precision < 0.95} == {"not_met"}
 
 
+def test_a_near_miss_is_never_widened_until_it_is_mostly_wrong():
+    model = fitted("logistic")
+    output = model.output(ROWS)
+    cutoff = Cutoff(float(np.quantile(output, 0.9)))
+    settings = Explain(max_conditions=2, precision=0.999, near_miss_coverage=0.6)
+    anchors = find_anchors(model, ROWS.filter(output >= cutoff.output), cutoff, settings=settings)
+    missed = [each for each in anchors if not each.is_met]
+    assert missed and all(each.conditions and each.coverage < 0.6 for each in missed)
+    assert np.mean([each.precision for each in missed]) > 0.5
+
+
 @pytest.mark.parametrize("coverage", [0.05, 0.3])
 def test_a_near_miss_is_the_most_precise_rule_that_covers_enough(coverage):
     model = fitted("logistic")
