@@ -3,6 +3,7 @@
 import json
 import lzma
 import shutil
+from importlib.util import find_spec
 from pathlib import Path
 
 import duckdb
@@ -41,6 +42,8 @@ def test_each_model_scores_as_it_did_or_can_be_refitted(space, expected):
         for model_id, recorded in expected["outputs"].items():
             candidate = registry.recorded_candidate(warehouse, model_id)
             kinds.add(candidate.algorithm)
+            if candidate.algorithm == "catboost" and not find_spec("catboost"):
+                continue  # It is an optional extra, which `.ci/run` installs.
             if registry.upgraded_library(warehouse, model_id):
                 known = ALGORITHMS[candidate.algorithm].setting_names()
                 assert candidate.settings.keys() <= set(known)
