@@ -31,7 +31,10 @@ def fingerprint(root: Path) -> str:
 
 
 def has_edited_alert_sql(root: Path) -> bool:
-    """Whether a workspace's copy of the alert features or of a macro is not as it was shipped."""
+    """Whether a workspace's copy of the alert features or of a macro is not as it was shipped.
+
+    A checkout has no copy to compare, so it counts as edited.
+    """
 
     def texts(project: Path) -> dict[str, bytes]:
         folders = (
@@ -40,7 +43,7 @@ def has_edited_alert_sql(root: Path) -> bool:
         )
         return {path.name: path.read_bytes() for each in folders for path in each.glob("*.sql")}
 
-    return package_folder(root).is_dir() and texts(package_folder(root)) != texts(SHIPPED)
+    return texts(package_folder(root)) != texts(SHIPPED)
 
 
 def dbt_variables(root: Path) -> dict[str, Any]:

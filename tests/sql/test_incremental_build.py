@@ -7,7 +7,7 @@ import numpy as np
 import polars as pl
 from polars.testing import assert_frame_equal
 
-from scoring.store import neighbourhood
+from scoring.store import neighbourhood, project
 
 LAST_BUILD = "select arg_max(is_incremental, started_at) from meta.builds"
 CHANGED = "select count_if(has_changed)::integer from intermediate.alert_changes"
@@ -126,3 +126,8 @@ def test_a_copy_that_is_a_plain_table_keeps_every_alert(built):
     built.build()
     assert built.value(LAST_BUILD)
     assert built.value("select count(*) from features.mine") == len(features(built))
+
+
+def test_a_checkout_counts_as_edited_and_a_new_workspace_does_not(space):
+    assert project.has_edited_alert_sql(project.SHIPPED)
+    assert not project.has_edited_alert_sql(space.root)
